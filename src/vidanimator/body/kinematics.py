@@ -1,0 +1,48 @@
+"""Forward kinematics on any tree of joints whose parents come before their children."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from jaxtyping import Float
+from scipy.spatial.transform import Rotation
+
+Turns = Float[np.ndarray, "frames joints 3 3"]
+Positions = Float[np.ndarray, "frames joints 3"]
+Quaternions = Float[np.ndarray, "frames joints 4"]
+
+
+def local_to_world(parents: Sequence[int], rotations: Quaternions, translations: Positions) -> tuple[Turns, Positions]:
+    """World rotation matrices and positions, from each joint's rotation and position in its parent's frame."""
+    turns = Rotation.from_quat(rotations.reshape(-1, 4)).as_matrix().reshape(*rotations.shape[:2], 3, 3)
+    positions = np.array(translations, float)
+    for joint, parent in enumerate(parents):
+        if parent >= 0:
+            positions[:, joint] = positions[:, parent] + np.einsum("fij,fj->fi", turns[:, parent], positions[:, joint])
+            turns[:, joint] = turns[:, parent] @ turns[:, joint]
+    return turns, positions
+
+
+def world_to_local(parents: Sequence[int], turns: Turns) -> Quaternions:
+    """Each joint's rotation in its parent's frame, with signs chosen so that frames interpolate the short way."""
+    above = np.array(parents)
+    local = np.where((above >= 0)[:, None, None], turns[:, above].swapaxes(-1, -2) @ turns, turns)
+    quaternions = Rotation.from_matrix(local.reshape(-1, 3, 3), assume_valid=True).as_quat()
+    return continuous(quaternions.reshape(*turns.shape[:2], 4))
+
+
+def continuous(rotations: Quaternions) -> Quaternions:
+    """The same rotations, each quaternion in the hemisphere of the one a frame before it."""
+    flips = np.where(np.sum(rotations[1:] * rotations[:-1], axis=-1) < 0, -1.0, 1.0)
+    return np.concatenate([rotations[:1], rotations[1:] * np.cumprod(flips, axis=0)[..., None]])
+
+
+def swing(start: Float[np.ndarray, "*batch 3"], end: Float[np.ndarray, "*batch 3"]) -> Float[np.ndarray, "*batch 3 3"]:
+    """The smallest rotation that takes direction `start` onto `end`; none where either has no length."""
+    axis = np.cross(start, end)
+    sine, cosine = np.linalg.norm(axis, axis=-1, keepdims=True), np.sum(start * end, axis=-1, keepdims=True)
+    # Opposite directions leave the axis free: take any perpendicular.
+    any_axis = np.cross(start, np.eye(3)[np.argmin(np.abs(start), axis=-1)])
+    axis = np.where(sine < -1e-9 * cosine, any_axis, axis)
+    axis = axis / np.maximum(np.linalg.norm(axis, axis=-1, keepdims=True), 1e-30)
+    vectors = axis * np.arctan2(sine, cosine)
+    return Rotation.from_rotvec(vectors.reshape(-1, 3)).as_matrix().reshape(*vectors.shape, 3)

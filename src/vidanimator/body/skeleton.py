@@ -1,0 +1,42 @@
+"""The 22 joints. A body part has the name of the joint that moves it."""
+
+_HIERARCHY: dict[str, str | None] = {
+    "Hips": None,
+    "Spine": "Hips",
+    "Spine1": "Spine",
+    "Spine2": "Spine1",
+    "Neck": "Spine2",
+    "Head": "Neck",
+    "LeftShoulder": "Spine2",
+    "LeftArm": "LeftShoulder",
+    "LeftForeArm": "LeftArm",
+    "LeftHand": "LeftForeArm",
+    "RightShoulder": "Spine2",
+    "RightArm": "RightShoulder",
+    "RightForeArm": "RightArm",
+    "RightHand": "RightForeArm",
+    "LeftUpLeg": "Hips",
+    "LeftLeg": "LeftUpLeg",
+    "LeftFoot": "LeftLeg",
+    "LeftToeBase": "LeftFoot",
+    "RightUpLeg": "Hips",
+    "RightLeg": "RightUpLeg",
+    "RightFoot": "RightLeg",
+    "RightToeBase": "RightFoot",
+}
+
+SIDES = ("Left", "Right")
+JOINTS = tuple(_HIERARCHY)
+INDEX = {name: index for index, name in enumerate(JOINTS)}
+# -1 for the root. A parent always comes before its children.
+PARENTS = tuple(-1 if parent is None else INDEX[parent] for parent in _HIERARCHY.values())
+# Each joint's twin on the other side of the body.
+MIRROR = tuple(
+    INDEX[name.replace("Left", "Right") if name.startswith("Left") else name.replace("Right", "Left")]
+    for name in JOINTS
+)
+
+
+def side_joints(side: str, *names: str) -> list[int]:
+    """The indices of `names` on one side: `side_joints("Left", "Arm", "Hand")`."""
+    return [INDEX[side + name] for name in names]

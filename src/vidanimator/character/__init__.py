@@ -1,0 +1,1 @@
+"""A user's mesh: upright, welded, sampled and skinned. Private."""

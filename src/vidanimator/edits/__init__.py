@@ -1,0 +1,1 @@
+"""Pose patches, weight patches and the colour-weight converter. Private."""

@@ -1,0 +1,1 @@
+"""The rasteriser, scenes and cameras. Private."""

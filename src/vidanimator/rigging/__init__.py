@@ -1,0 +1,1 @@
+"""The network that predicts weights and joints, and its refinement. Private."""

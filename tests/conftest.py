@@ -1,0 +1,12 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real characters, motions and videos. Tests that ask for it skip without it."""
+    if "VIDANIMATOR_TEST_DATA" not in os.environ:
+        pytest.skip("VIDANIMATOR_TEST_DATA is not set")
+    return Path(os.environ["VIDANIMATOR_TEST_DATA"])
