@@ -1,16 +1,93 @@
-"""A triangle mesh with its materials."""
+"""A triangle mesh with its materials, which follow glTF's metallic-roughness model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from jaxtyping import Float, Int
 
+# Slots: where a glTF material holds each map.
+BASE_COLOUR = "pbrMetallicRoughness/baseColorTexture"
+METALLIC_ROUGHNESS = "pbrMetallicRoughness/metallicRoughnessTexture"
+NORMAL = "normalTexture"
+EMISSIVE = "emissiveTexture"
+
+
+@dataclass(frozen=True)
+class TextureMap:
+    """One use of an image by a material."""
+
+    slot: str  # the path to its place in a glTF material, such as BASE_COLOUR
+    image: int  # into Mesh.images
+    sampler: dict[str, int] = field(default_factory=dict)  # glTF's wrap modes and filters
+    options: dict[str, Any] = field(default_factory=dict)  # glTF's texCoord, scale, strength and extensions
+
+
+@dataclass(frozen=True)
+class Material:
+    """Colours are linear. The default is the plain material of a mesh that came with none."""
+
+    name: str = "Plain"
+    colour: tuple[float, ...] = (0.8, 0.8, 0.8, 1.0)  # RGBA; multiplies the texture and the vertex colours
+    metallic: float = 0.0
+    roughness: float = 0.6
+    emissive: tuple[float, ...] = (0.0, 0.0, 0.0)
+    alpha_mode: str = "OPAQUE"  # or MASK, or BLEND
+    alpha_cutoff: float = 0.5
+    double_sided: bool = True
+    maps: tuple[TextureMap, ...] = ()
+    extensions: dict[str, Any] = field(default_factory=dict)  # glTF's material extensions, less their maps
+
+    def map(self, slot: str) -> TextureMap | None:
+        return next((texture for texture in self.maps if texture.slot == slot), None)
+
 
 @dataclass(frozen=True)
 class Mesh:
+    """Vertices repeat along seams, wherever normals or UVs differ between neighbouring faces."""
+
     vertices: Float[np.ndarray, "vertices 3"]
     faces: Int[np.ndarray, "faces 3"]  # counter-clockwise from outside
+    normals: Float[np.ndarray, "vertices 3"] | None = None
+    tangents: Float[np.ndarray, "vertices 4"] | None = None  # w is the handedness, or 0 where the file gave none
+    uvs: tuple[Float[np.ndarray, "vertices 2"], ...] = ()  # one for each UV set; (0, 0) is an image's top left
+    colours: Float[np.ndarray, "vertices 4"] | None = None  # linear RGBA
+    face_materials: Int[np.ndarray, " faces"] | None = None  # into `materials`; None gives every face the first
+    materials: tuple[Material, ...] = (Material(),)
+    images: tuple[bytes, ...] = ()  # PNG or JPEG files
 
     def moved(self, turn: Float[np.ndarray, "3 3"], scale: float, shift: Float[np.ndarray, "3"]) -> "Mesh":
         """The mesh turned, then scaled, then shifted."""
-        return replace(self, vertices=scale * self.vertices @ turn.T + shift)
+        tangents = self.tangents
+        return replace(
+            self,
+            vertices=scale * self.vertices @ turn.T + shift,
+            normals=None if self.normals is None else (self.normals @ turn.T).astype(np.float32),
+            tangents=None if tangents is None else np.c_[tangents[:, :3] @ turn.T, tangents[:, 3]].astype(np.float32),
+        )
+
+    def reindexed(self, sources: Int[np.ndarray, " vertices"], faces: Int[np.ndarray, "faces 3"]) -> "Mesh":
+        """The same faces on new vertices, each a copy of the one that `sources` names."""
+        return replace(
+            self,
+            vertices=self.vertices[sources],
+            faces=faces,
+            normals=None if self.normals is None else self.normals[sources],
+            tangents=None if self.tangents is None else self.tangents[sources],
+            uvs=tuple(uv[sources] for uv in self.uvs),
+            colours=None if self.colours is None else self.colours[sources],
+        )
+
+    def material_indices(self) -> Int[np.ndarray, " faces"]:
+        """Each face's material."""
+        return np.zeros(len(self.faces), np.int32) if self.face_materials is None else self.face_materials
+
+
+def srgb_to_linear(values: Float[np.ndarray, "*shape"]) -> Float[np.ndarray, "*shape"]:
+    """Decode display values from 0 to 1 (IEC 61966-2-1)."""
+    return np.where(values <= 0.04045, values / 12.92, ((np.maximum(values, 0) + 0.055) / 1.055) ** 2.4)
+
+
+def linear_to_srgb(values: Float[np.ndarray, "*shape"]) -> Float[np.ndarray, "*shape"]:
+    """The inverse of `srgb_to_linear`."""
+    return np.where(values <= 0.0031308, values * 12.92, 1.055 * np.maximum(values, 0) ** (1 / 2.4) - 0.055)
