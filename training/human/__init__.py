@@ -1,0 +1,1 @@
+"""Human bodies, and the sample video that one of them dances in."""
