@@ -1,0 +1,32 @@
+"""Trims a motion and changes its frame rate."""
+
+import numpy as np
+from jaxtyping import Float
+
+from vidanimator.body.kinematics import continuous
+from vidanimator.body.motion import Motion
+from vidanimator.errors import InputError
+
+FRAME_SLACK = 0.01  # of a frame: rounding in times must not drop the last one
+
+
+def resample_motion(motion: Motion, start: float | None, end: float | None, fps: float) -> Motion:
+    """The motion from `start` to `end`, in seconds of its source; None keeps that end."""
+    first, last = motion.start, float(motion.times[-1])
+    start, end = first if start is None else max(start, first), last if end is None else min(end, last)
+    if start > end:
+        raise InputError(f"video.start is {start:g} s, but the motion ends at {end:.2f} s; choose an earlier start.")
+    times = start + np.arange(int((end - start) * fps + FRAME_SLACK) + 1) / fps
+    places = np.minimum((times - first) * motion.fps, motion.frames - 1)
+    # Neighbouring frames differ by little, so a normalised blend is as good as a spherical one.
+    rotations = _blend(continuous(motion.rotations), places)
+    rotations = continuous(rotations / np.linalg.norm(rotations, axis=-1, keepdims=True))
+    shifts = None if motion.shifts is None else _blend(motion.shifts, places)
+    return Motion(float(fps), float(start), motion.rest, _blend(motion.root, places), rotations, shifts)
+
+
+def _blend(values: Float[np.ndarray, "frames ..."], places: Float[np.ndarray, " new"]) -> Float[np.ndarray, "new ..."]:
+    before = places.astype(int)
+    after = np.minimum(before + 1, len(values) - 1)
+    share = (places - before).reshape(-1, *[1] * (values.ndim - 1))
+    return values[before] + share * (values[after] - values[before])
