@@ -1,0 +1,123 @@
+"""Cleans a clip's landmarks into evenly timed evidence for the fit."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+from jaxtyping import Float, Int
+from scipy.ndimage import gaussian_filter1d, median_filter
+
+from vidanimator.body.kinematics import swing
+from vidanimator.capture.landmarks import Landmarks, both
+from vidanimator.capture.puppet import MARKED, SIZES, markers, rest_positions
+from vidanimator.capture.swaps import repair_swaps
+
+FOCAL_LENGTH = 0.8  # of the frame's longer side: a phone's main camera
+LONGEST_FILL = 0.5  # seconds of lost frames that the fit bridges
+FILLED_TRUST = 0.15  # of a landmark drawn between the frames on either side of a gap
+HIDDEN_TRUST = 0.25  # of a landmark that is in the frame but covered
+EDGE = 0.02  # of the frame's shorter side: the distance beyond the edge over which trust falls to none
+MIRROR_BIAS_TIME = 0.07  # seconds over which the model's difference between plain and mirrored frames is steady
+DISTANCE_SMOOTHING = 0.3  # seconds
+NEAREST = 0.4  # metres from the camera
+LEGS_FADE = 0.15  # seconds
+
+
+@dataclass(frozen=True)
+class Observations:
+    """Only frames with a person in them, or close to one. Axes are the camera's: right, up, back."""
+
+    ticks: Int[np.ndarray, " frames"]  # the frame's time, in steps from the first
+    rays: Float[np.ndarray, "frames markers 2"]  # right and up, over the distance ahead
+    shape: Float[np.ndarray, "frames markers 3"]  # metres from the hips, by the model's own estimate
+    back: Float[np.ndarray, "frames 3"]  # from the person toward the camera
+    distance: Float[np.ndarray, " frames"]  # metres ahead of the camera, roughly
+    trust: Float[np.ndarray, "frames markers"]  # 0 to 1
+    legless: Float[np.ndarray, " frames"]  # 1 where the legs are out of the picture
+    step: Float[np.ndarray, " frames"]  # seconds; the same throughout
+
+    def __getitem__(self, frames: slice | np.ndarray) -> "Observations":
+        return Observations(*(getattr(self, field.name)[frames] for field in fields(self)))
+
+    def unbroken(self, span: int) -> Float[np.ndarray, "spans 1 1"]:
+        """1 for each run of `span` frames that has no gap in it."""
+        last = self.ticks[span - 1 :]
+        return (last - self.ticks[: len(last)] == span - 1).astype(float)[:, None, None]
+
+
+def observe(landmarks: Landmarks) -> Observations:
+    """Tick 0 is the first frame in which the person was found."""
+    found = landmarks.found
+    times, size = landmarks.times[found], np.array([landmarks.width, landmarks.height])
+    step = frame_step(landmarks)
+    image, world, visibility = repair_swaps(
+        times, *(values[found].astype(float) for values in (landmarks.image, landmarks.world, landmarks.visibility))
+    )
+    image, world = (_without_mirror_bias(values, landmarks.handedness[found], step) for values in (image, world))
+    inside = np.clip(1 + np.minimum(image, size - image).min(axis=-1) / (EDGE * size.min()), 0, 1)
+    trust = inside * (HIDDEN_TRUST + (1 - HIDDEN_TRUST) * visibility)
+    # The model often squeezes unseen legs into the picture, but then it says that it cannot see them.
+    legless = (inside * visibility)[:, both("knee", "ankle")].max(axis=1) < 0.5
+
+    clock = times[0] + step * np.arange(round((times[-1] - times[0]) / step) + 1)
+    after = np.searchsorted(times, clock).clip(0, len(times) - 1)
+    before = np.maximum(after - 1, 0)
+    gap = np.maximum(times[after] - times[before], 1e-9)
+    share = ((clock - times[before]) / gap).clip(0, 1)
+    seen = np.minimum(share, 1 - share) * gap <= 0.6 * step
+    ticks = np.flatnonzero(seen | (gap <= LONGEST_FILL + step))
+    # A tick at the edge of a gap takes its own frame alone.
+    share = np.where(seen & (gap > 2.5 * step), share.round(), share)
+
+    def on_clock(values: np.ndarray) -> np.ndarray:
+        blend = share[ticks].reshape(-1, *[1] * (values.ndim - 1))
+        return (1 - blend) * values[before[ticks]] + blend * values[after[ticks]]
+
+    rays = (on_clock(image[:, MARKED]) - size / 2) * [1, -1] / (FOCAL_LENGTH * size.max())
+    back = np.column_stack([-rays[:, markers("hip")].mean(axis=1), np.ones(len(rays))])
+    back /= np.linalg.norm(back, axis=1, keepdims=True)
+    # The model sees only a crop, so its depth runs along the line of sight to the person.
+    shape = on_clock(world[:, MARKED]) @ swing(np.broadcast_to([0.0, 0, 1], back.shape), back).swapaxes(1, 2)
+    legless = gaussian_filter1d(on_clock(legless.astype(float)), LEGS_FADE / step, mode="nearest")
+    legless = np.clip(2 * legless - 0.5, 0, 1)
+    trust = on_clock(trust[:, MARKED]) * np.where(seen[ticks], 1, FILLED_TRUST)[:, None]
+    trust[:, markers("knee", "ankle", "heel", "toe")] *= 1 - legless[:, None]
+    shape *= _puppet_scale(shape)
+    return Observations(
+        ticks, rays, shape, back, _distance(rays, shape, trust, step), trust, legless, np.full(len(ticks), step)
+    )
+
+
+def frame_step(landmarks: Landmarks) -> float:
+    """The usual seconds between frames. Containers round times, so a median alone would drift."""
+    steps = np.diff(landmarks.times, append=landmarks.end)
+    usual = np.sort(steps)[len(steps) // 2]
+    return float(steps[np.abs(steps - usual) <= 0.25 * usual].mean())
+
+
+def _without_mirror_bias(values: np.ndarray, handedness: Float[np.ndarray, " frames"], step: float) -> np.ndarray:
+    """Take out the part of `values` that alternates with the mirroring, which leaves the mean of the two views."""
+    if len(values) < 3:
+        return values
+    alternating = (handedness[1:-1] * handedness[:-2] < 0) & (handedness[1:-1] * handedness[2:] < 0)
+    bias = -np.diff(values, 2, axis=0) / 4 * (alternating * handedness[1:-1])[:, None, None]
+    bias = gaussian_filter1d(np.pad(bias, ((1, 1), (0, 0), (0, 0)), "edge"), MIRROR_BIAS_TIME / step, axis=0)
+    return values - handedness[:, None, None] * bias
+
+
+def _puppet_scale(shape: Float[np.ndarray, "frames markers 3"]) -> float:
+    """The puppet's size over that of the model's 3D landmarks. One camera cannot tell a person's true size."""
+    rest = rest_positions(np.ones(len(SIZES)))[-len(MARKED) :]
+    starts = markers("hip", "shoulder", "elbow", "hip", "knee")
+    ends = markers("shoulder", "elbow", "wrist", "knee", "ankle")
+    length = np.median(np.linalg.norm(shape[:, starts] - shape[:, ends], axis=-1).sum(axis=1))
+    return float(np.linalg.norm(rest[starts] - rest[ends], axis=-1).sum() / length)
+
+
+def _distance(rays: np.ndarray, shape: np.ndarray, trust: np.ndarray, step: float) -> Float[np.ndarray, " frames"]:
+    """The distance at which the shape has the size that it has in the picture."""
+    weights = (trust + 1e-3)[..., None] / (trust + 1e-3).sum(axis=1)[:, None, None]
+    ray = np.sum(weights * rays, axis=1, keepdims=True)
+    shape = shape - np.sum(weights * shape, axis=1, keepdims=True)
+    size = np.sum(weights * (shape[..., :2] + ray * shape[..., 2:]) ** 2, axis=(1, 2))
+    distance = np.sqrt(size / np.maximum(np.sum(weights * (rays - ray) ** 2, axis=(1, 2)), 1e-8))
+    return np.maximum(median_filter(distance, round(DISTANCE_SMOOTHING / step) | 1, mode="nearest"), NEAREST)

@@ -1,0 +1,92 @@
+"""Where the puppet's markers are, and how they move with each unknown of the fit.
+
+A Jacobian's columns are a frame's root and angles, then the clip's sizes and camera.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from jaxtyping import Float
+from scipy.spatial.transform import Rotation
+
+from vidanimator.body.kinematics import Turns
+from vidanimator.body.skeleton import JOINTS, PARENTS
+from vidanimator.capture.puppet import BASIS, FREEDOMS, NODE_OFFSETS, NODE_PARENTS, NODE_SIZES, SIZES, Poses
+
+Markers = Float[np.ndarray, "frames markers 3"]
+Jacobian = Float[np.ndarray, "frames markers 3 columns"]
+
+PER_FRAME = 3 + len(FREEDOMS)
+COLUMNS = PER_FRAME + len(SIZES) + 3
+ANGLE_COLUMNS, SIZE_COLUMNS, CAMERA_COLUMNS = slice(3, PER_FRAME), slice(PER_FRAME, -3), slice(-3, None)
+
+# Whether each node lies on the path from the root to each marker.
+_paths = np.eye(len(NODE_PARENTS))
+for _node, _parent in enumerate(NODE_PARENTS[1:], 1):
+    _paths[_node] += _paths[_parent]
+_PATHS = _paths[len(JOINTS) :]
+_TURNED_JOINTS, _TURNED_AXES = np.nonzero(BASIS.any(axis=2))
+_SIZED = (_PATHS[:, None] * np.equal.outer(np.arange(len(SIZES)), NODE_SIZES)).reshape(-1, len(NODE_SIZES))
+
+
+def stepped(poses: Poses, each: Float[np.ndarray, "frames per_frame"], shared: Float[np.ndarray, " shared"]) -> Poses:
+    root, angles = poses.root + each[:, :3], poses.angles + each[:, 3:]
+    return replace(poses, root=root, angles=angles, sizes=poses.sizes + shared[:-3], camera=poses.camera + shared[-3:])
+
+
+def joint_turns(poses: Poses) -> Turns:
+    """Each joint's rotation in the camera's axes."""
+    vectors = _rotation_vectors(poses)
+    turns = Rotation.from_rotvec(vectors.reshape(-1, 3)).as_matrix().reshape(*vectors.shape, 3)
+    for joint, parent in enumerate(PARENTS):
+        turns[:, joint] = (poses.base if parent < 0 else turns[:, parent]) @ turns[:, joint]
+    return turns
+
+
+def place_markers(poses: Poses) -> tuple[Markers, Jacobian]:
+    """The markers in the camera's axes."""
+    frames, turns = len(poses.root), joint_turns(poses)
+    bones = np.einsum("fnab,nb->fna", turns[:, NODE_PARENTS], NODE_OFFSETS)
+    nodes = poses.root[:, None] + _paths @ (bones * poses.sizes[NODE_SIZES, None])
+    points = nodes[:, len(JOINTS) :]
+
+    # A change in a rotation vector turns everything beyond its joint about a column of the right Jacobian of SO(3).
+    axes = (turns @ _right_jacobian(_rotation_vectors(poses)))[:, _TURNED_JOINTS, :, _TURNED_AXES].swapaxes(0, 1)
+    pivots = np.cross(nodes[:, _TURNED_JOINTS], axes)
+    twists = np.concatenate([axes, pivots], axis=-1).swapaxes(1, 2)  # frames, 6, turned axes
+    reach = _PATHS[:, _TURNED_JOINTS, None] * BASIS[_TURNED_JOINTS, _TURNED_AXES]  # markers, turned axes, angles
+    twists = (twists.reshape(frames * 6, -1) @ reach).reshape(len(reach), frames, 6, -1).swapaxes(0, 1)
+
+    jacobian = np.zeros((*points.shape, COLUMNS))
+    jacobian[..., :3] = np.eye(3)
+    jacobian[..., ANGLE_COLUMNS] = twists[:, :, 3:] - _cross_matrix(points) @ twists[:, :, :3]
+    jacobian[..., SIZE_COLUMNS] = (_SIZED @ bones).reshape(frames, -1, len(SIZES), 3).swapaxes(2, 3)
+    return points, jacobian
+
+
+def camera_turn(camera: Float[np.ndarray, "3"]) -> Float[np.ndarray, "3 3"]:
+    """Takes the camera's axes to the world's."""
+    return Rotation.from_euler("XZ", camera[:2]).as_matrix()
+
+
+def to_world(points: Markers, jacobian: Jacobian, camera: Float[np.ndarray, "3"]) -> tuple[Markers, Jacobian]:
+    """The markers with Y up and the floor at y = 0."""
+    turn = camera_turn(camera)
+    points, jacobian = points @ turn.T, turn @ jacobian
+    jacobian[..., -3], jacobian[..., -2] = np.cross([1.0, 0, 0], points), np.cross(turn[:, 2], points)
+    jacobian[..., 1, -1] = 1
+    return points + np.array([0, camera[2], 0]), jacobian
+
+
+def _rotation_vectors(poses: Poses) -> Float[np.ndarray, "frames joints 3"]:
+    return (poses.angles @ BASIS.reshape(-1, len(FREEDOMS)).T).reshape(-1, len(JOINTS), 3)
+
+
+def _cross_matrix(vectors: Float[np.ndarray, "*batch 3"]) -> Float[np.ndarray, "*batch 3 3"]:
+    return np.cross(np.eye(3), vectors[..., None, :])
+
+
+def _right_jacobian(vectors: Float[np.ndarray, "*batch 3"]) -> Float[np.ndarray, "*batch 3 3"]:
+    angle = np.maximum(np.linalg.norm(vectors, axis=-1), 1e-4)[..., None, None]
+    cross = _cross_matrix(vectors)
+    return np.eye(3) - (1 - np.cos(angle)) / angle**2 * cross + (angle - np.sin(angle)) / angle**3 * cross @ cross

@@ -1,0 +1,138 @@
+"""What the fit wants: agreement with the picture, a human's poses, smoothness, balance and a floor.
+
+Each constant is the error that one frame may have at a cost of 1.
+"""
+
+import numpy as np
+from jaxtyping import Float
+
+from vidanimator.body.skeleton import JOINTS
+from vidanimator.capture import puppet
+from vidanimator.capture.observations import Observations
+from vidanimator.capture.posing import (
+    ANGLE_COLUMNS,
+    COLUMNS,
+    PER_FRAME,
+    Jacobian,
+    Markers,
+    place_markers,
+    to_world,
+)
+from vidanimator.capture.puppet import MARKER, MASSES, Poses, angles_of, markers
+from vidanimator.capture.solver import Term
+
+IMAGE_ERROR = 0.015  # metres across the line of sight
+HIP_IMAGE_ERROR = 0.025  # metres: nothing on the skin marks the hips
+SHAPE_ERROR = 0.1  # metres across the line of sight, in the model's 3D estimate of a bone
+DEPTH_ERROR = 0.06  # metres along it
+SMALL_BONE = 0.5  # of those two errors, within the head, a hand or a foot
+OUTLIER = 2.5  # errors
+LIMIT_ERROR = np.radians(2.0)
+STILL_LEG_ERROR = np.radians(3.0)
+JERK = 500.0  # m/s³, of a marker
+SNAP = 1.5  # the multiple of JERK beyond which a move is taken to be really sudden
+ANGLE_ACCELERATION = 100.0  # rad/s² for each radian of a joint's usual spread
+BODY_ACCELERATION = 2.0  # m/s², of the centre of mass along the floor
+BALANCE_ERROR = 0.08  # metres from the centre of mass to the point above the feet
+LEVEL_ERROR = np.radians([40.0, 6.0])  # of the camera's pitch and roll
+PLANTED_HEIGHT_ERROR = 0.015  # metres
+PLANTED_SPEED = 0.08  # m/s
+GROUNDED_ERROR = 0.15  # metres from the lowest point to the floor, planted or not
+
+SOLES = markers("heel", "toe")
+SOLE_HEIGHTS = puppet.rest_positions(np.ones(len(puppet.SIZES)))[len(JOINTS) :][SOLES, 1]
+_LEG_ANGLES = angles_of(*(name for name in JOINTS if name.endswith(("Leg", "Foot"))))
+_IDENTITY = np.eye(COLUMNS)[None, :, None]
+
+
+def _bones() -> tuple[Float[np.ndarray, "bones markers"], Float[np.ndarray, "bones 1"]]:
+    """Each bone's end less its start, and the share of the model's errors that it has."""
+    long = [("hip", "shoulder"), ("shoulder", "elbow"), ("elbow", "wrist"), ("hip", "knee"), ("knee", "ankle")]
+    small = [("wrist", "pinky"), ("wrist", "index"), ("pinky", "index"), ("heel", "toe"), ("ankle", "toe")]
+    bones = [(*pair, 1.0) for start, end in long for pair in zip(markers(start), markers(end), strict=True)]
+    bones += [(*pair, SMALL_BONE) for start, end in small for pair in zip(markers(start), markers(end), strict=True)]
+    bones += [(markers(kind)[0], markers(kind)[1], SMALL_BONE) for kind in ("hip", "shoulder", "ear")]
+    bones += [(ear, MARKER["nose"], SMALL_BONE) for ear in markers("ear")]
+    starts, ends, shares = (list(column) for column in zip(*bones, strict=True))
+    return np.eye(len(MARKER))[ends] - np.eye(len(MARKER))[starts], np.array(shares)[:, None]
+
+
+_BONES, _BONE_SHARES = _bones()
+
+
+def all_terms(poses: Poses, seen: Observations, planted: Float[np.ndarray, "frames 4"] | None) -> list[Term]:
+    """`planted` says how surely each of `SOLES` rests on the floor; None leaves the floor out."""
+    points, jacobian = place_markers(poses)
+    terms = [_image(points, jacobian, seen), _shape(points, jacobian, seen), *_body(poses, seen)]
+    points, jacobian = to_world(points, jacobian, poses.camera)
+    terms += _dynamics(points, jacobian, seen)
+    return terms if planted is None else terms + _floor(points[:, SOLES], jacobian[:, SOLES], seen, planted)
+
+
+def _image(points: Markers, jacobian: Jacobian, seen: Observations) -> Term:
+    depth = np.maximum(-points[..., 2:], 0.1)
+    rays = points[..., :2] / depth
+    slopes = (jacobian[:, :, :2] + rays[..., None] * jacobian[:, :, 2:]) / depth[..., None]
+    errors = np.full((len(MARKER), 1), IMAGE_ERROR)
+    errors[markers("hip")] = HIP_IMAGE_ERROR
+    return Term(rays - seen.rays, slopes, (seen.distance[:, None] * seen.trust)[..., None] / errors, outlier=OUTLIER)
+
+
+def _shape(points: Markers, jacobian: Jacobian, seen: Observations) -> Term:
+    # Stretching space along the line of sight gives that direction its own error.
+    stretch = np.eye(3) + (SHAPE_ERROR / DEPTH_ERROR - 1) * seen.back[:, :, None] * seen.back[:, None]
+    slopes = stretch[:, None] @ _mix(_BONES, jacobian)
+    trust = np.maximum(seen.trust @ np.abs(_BONES).T / 2, 0.2)[..., None]
+    return Term(_BONES @ (points - seen.shape) @ stretch, slopes, trust / (SHAPE_ERROR * _BONE_SHARES), outlier=OUTLIER)
+
+
+def _body(poses: Poses, seen: Observations) -> list[Term]:
+    frames, angles, slopes = len(poses.angles), poses.angles[..., None], _IDENTITY[:, ANGLE_COLUMNS]
+    usual = np.tile(1 / puppet.SPREAD, (frames, 1))
+    usual[:, _LEG_ANGLES] += seen.legless[:, None] / STILL_LEG_ERROR
+    beyond = angles - poses.angles.clip(puppet.LEAST, puppet.MOST)[..., None]
+    smooth = seen.unbroken(3) / (ANGLE_ACCELERATION * seen.step[0] ** 2 * puppet.SPREAD[:, None])
+    # These hold for the whole clip, but the model errs alike in every frame, so they count in each one too.
+    shared = np.tile(np.concatenate([poses.sizes - 1, poses.camera[:2]])[:, None], (frames, 1, 1))
+    spreads = np.array([*puppet.SIZES.values(), *LEVEL_ERROR])
+    return [
+        Term(angles - puppet.USUAL[:, None], slopes, usual[..., None]),
+        Term(beyond, slopes, 1 / LIMIT_ERROR * (beyond != 0)),
+        Term(angles, slopes, smooth, stencil=(1, -2, 1)),
+        Term(shared, _IDENTITY[:, PER_FRAME:-1], 1 / spreads[:, None]),
+    ]
+
+
+def _dynamics(points: Markers, jacobian: Jacobian, seen: Observations) -> list[Term]:
+    step, level = seen.step[0], [0, 2]
+    support = np.zeros(len(MARKER))
+    support[SOLES] = 1 / len(SOLES)
+    mass, lean = MASSES[None], (MASSES - support)[None]
+    return [
+        Term(points, jacobian, seen.unbroken(4) / (JERK * step**3), stencil=(-1, 3, -3, 1), outlier=SNAP),
+        Term(
+            (mass @ points)[..., level],
+            _mix(mass, jacobian)[:, :, level],
+            seen.unbroken(3) / (BODY_ACCELERATION * step**2),
+            stencil=(1, -2, 1),
+        ),
+        # Whoever does not fall keeps their weight over their feet, which shows which way is down, even in a bow.
+        Term((lean @ points)[..., level], _mix(lean, jacobian)[:, :, level], 1 / BALANCE_ERROR, outlier=1.5),
+    ]
+
+
+def _floor(soles: Markers, jacobian: Jacobian, seen: Observations, planted: np.ndarray) -> list[Term]:
+    heights, slopes = soles[..., 1:2] - SOLE_HEIGHTS[:, None], jacobian[:, :, 1:2]
+    lowest = np.arange(len(soles))[:, None], heights.argmin(axis=1)
+    present = (1 - seen.legless)[:, None, None]
+    staying = np.minimum(planted[1:], planted[:-1])[..., None] * seen.unbroken(2)
+    return [
+        Term(heights, slopes, planted[..., None] / PLANTED_HEIGHT_ERROR, outlier=OUTLIER),
+        Term(heights, slopes, present * (heights < 0) / PLANTED_HEIGHT_ERROR, outlier=OUTLIER),
+        Term(heights[lowest], slopes[lowest], present / GROUNDED_ERROR, outlier=1.0),
+        Term(soles, jacobian, staying / (PLANTED_SPEED * seen.step[0]), stencil=(-1, 1), outlier=OUTLIER),
+    ]
+
+
+def _mix(shares: Float[np.ndarray, "mixes markers"], jacobian: Jacobian) -> Float[np.ndarray, "frames mixes 3 columns"]:
+    return (shares @ jacobian.reshape(*jacobian.shape[:2], -1)).reshape(len(jacobian), -1, 3, COLUMNS)

@@ -1,0 +1,135 @@
+"""Reads video: what a file holds, and its frames one at a time, the way a player shows them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import av
+from av.container import InputContainer
+from av.video.stream import VideoStream
+
+from vidanimator.errors import InputError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+LONGEST_CLIP = 600.0  # seconds
+LONGEST_SIDE = 1920  # pixels: larger frames are scaled down as they are read
+MISSING_TAIL = 0.5  # seconds by which a file may end before its header says, without being cut off
+# FFmpeg also opens playlists, which name other files and addresses, and shows any text file as a video.
+CONTAINERS = "mov,matroska,avi,gif,mpegts,mpeg,flv,asf,ogg,mxf,dv,apng,yuv4mpegpipe,wav,mp3,flac,aac"
+
+
+@dataclass(frozen=True)
+class VideoInfo:
+    duration: float  # seconds
+    fps: float  # the average, where the rate varies
+    width: int  # pixels, as shown
+    height: int
+    has_sound: bool
+
+
+def probe_video(path: Path) -> VideoInfo:
+    """Decodes one frame, and reads the file's tail, because headers lie about the length or leave it out."""
+    with _opened(path) as (container, stream):
+        first = next(container.decode(stream), None)
+        if first is None:
+            raise InputError(f"{path} has no picture that can be decoded; copy or download it again.")
+        width, height = _stored_size(first, stream)
+        if round(first.rotation / 90) % 2:
+            width, height = height, width
+        fps = float(stream.average_rate or stream.guessed_rate or 30)
+        duration = _true_duration(container, stream, 1 / fps, path)
+        if duration < 1.5 / fps:
+            raise InputError(f"{path} is a single picture; give a video of a person moving.")
+        return VideoInfo(duration, fps, width, height, bool(container.streams.audio))
+
+
+def clip_span(path: Path, info: VideoInfo, start: float | None, end: float | None) -> tuple[float, float]:
+    """The seconds at which the trimmed clip begins and ends. Refuses an empty or overlong one."""
+    start, end = start or 0.0, info.duration if end is None else min(end, info.duration)
+    if start >= end:
+        raise InputError(f"video.start is {start:g} s, but the clip from {path} ends at {end:.2f} s; start earlier.")
+    if end - start > LONGEST_CLIP + 1 / info.fps:
+        raise InputError(
+            f"{path} gives a clip of {end - start:.0f} s, and the limit is {LONGEST_CLIP:.0f} s; "
+            f"trim it, for example with video.start={start:g} video.end={start + 60:g}."
+        )
+    return start, end
+
+
+def read_frames(path: Path, start: float, end: float, least_step: float = 0.0) -> Iterator[tuple[float, "Image"]]:
+    """Each upright RGB frame from `start` up to `end` with its time, leaving at least `least_step` seconds between."""
+    with _opened(path) as (container, stream):
+        stream.thread_type = "AUTO"
+        origin, due = _origin(stream), start - 1e-4
+        if start > 0:
+            container.seek(int((origin + start) * av.time_base))
+        for frame in _decoded(container, stream):
+            time = frame.time - origin
+            if time >= end - 1e-4:
+                return
+            if time >= due:
+                due = time + max(least_step, 1e-4)
+                width, height = _stored_size(frame, stream)
+                scale = min(1.0, LONGEST_SIDE / max(width, height))
+                image = frame.to_image(width=round(scale * width), height=round(scale * height), interpolation="AREA")
+                yield time, image.rotate(frame.rotation, expand=True) if frame.rotation else image
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
+    if not path.is_file():
+        raise InputError(f"{path} is not a file that exists; check the path.")
+    if path.stat().st_size == 0:
+        raise InputError(f"{path} is empty; copy or download it again.")
+    try:
+        # An absolute path cannot be taken for a protocol, as "take:2.mp4" would be.
+        with av.open(str(path.absolute()), options={"format_whitelist": CONTAINERS}, metadata_errors="ignore") as file:
+            moving = [s for s in file.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
+            if not moving:
+                raise InputError(f"{path} has sound but no picture; give a video of a person.")
+            yield file, moving[0]
+    except av.FFmpegError as error:
+        raise InputError(
+            f"{path} is not a video that can be read, or is cut off; give a whole MP4, MOV, WebM, MKV, AVI or GIF."
+        ) from error
+
+
+def _decoded(container: InputContainer, stream: VideoStream) -> Iterator[av.VideoFrame]:
+    """Passes over a damaged packet, as players do."""
+    for packet in container.demux(stream):
+        with suppress(av.InvalidDataError):
+            yield from (frame for frame in stream.decode(packet) if frame.pts is not None)
+
+
+def _origin(stream: VideoStream) -> float:
+    return float((stream.start_time or 0) * (stream.time_base or 0))
+
+
+def _stored_size(frame: av.VideoFrame, stream: VideoStream) -> tuple[int, int]:
+    """Width and height in square pixels, before the display rotation."""
+    return round(frame.width * (stream.sample_aspect_ratio or 1)), frame.height
+
+
+def _true_duration(container: InputContainer, stream: VideoStream, frame_time: float, path: Path) -> float:
+    origin, declared = _origin(stream), (container.duration or 0) / av.time_base
+    ends = {stream.index: origin + frame_time}
+    # A sparse index can send a seek past the last picture, so the whole file is the fallback.
+    for target in (origin + max(declared - 2, 0), origin):
+        with suppress(av.FFmpegError):
+            container.seek(int(target * av.time_base))
+            for packet in container.demux():
+                if packet.pts is not None and packet.time_base is not None:
+                    length = float(packet.duration * packet.time_base) if packet.duration else frame_time
+                    index = packet.stream.index
+                    ends[index] = max(ends.get(index, 0.0), float(packet.pts * packet.time_base) + length)
+        if ends[stream.index] > origin + frame_time:
+            break
+    if max(ends.values()) < declared - MISSING_TAIL:
+        raise InputError(
+            f"{path} is cut off at {max(ends.values()):.1f} s of its {declared:.1f} s; copy or download it again."
+        )
+    return ends[stream.index] - origin
