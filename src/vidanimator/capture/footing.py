@@ -20,6 +20,7 @@ PLANTED_HEIGHTS = (0.06, 0.14)  # metres above the lowest sole, likewise
 STILL_TIME = 0.12  # seconds for which a foot must be still, which it is not at the top of a jump
 LONGEST_FLIGHT = 1.0  # seconds
 FLOOR_SMOOTHING = 0.15  # seconds
+DEEPEST = 0.01  # metres below the floor that the lowest point may go
 BODY_CLEARANCE = 0.05  # metres from a joint to the floor when it lies there
 FREE_TWIST = np.radians(40.0)  # how far the trunk may turn before unseen legs follow it
 
@@ -51,7 +52,7 @@ def level_floor(motion: Motion) -> Motion:
     # Mirroring the ends would double a flight that the clip cuts short.
     floor = grey_opening(np.pad(lowest, reach, "minimum", stat_length=2 * reach + 1), 2 * reach + 1)
     floor = gaussian_filter1d(floor[reach : reach + motion.frames], FLOOR_SMOOTHING * motion.fps, mode="nearest")
-    return replace(motion, root=motion.root - np.outer(floor, [0, 1, 0]))
+    return replace(motion, root=motion.root - np.outer(np.minimum(floor, lowest + DEEPEST), [0, 1, 0]))
 
 
 def stand_unseen_legs(motion: Motion, legless: Float[np.ndarray, " frames"]) -> Motion:

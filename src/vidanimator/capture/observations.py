@@ -16,6 +16,9 @@ LONGEST_FILL = 0.5  # seconds of lost frames that the fit bridges
 FILLED_TRUST = 0.15  # of a landmark drawn between the frames on either side of a gap
 HIDDEN_TRUST = 0.25  # of a landmark that is in the frame but covered
 EDGE = 0.02  # of the frame's shorter side: the distance beyond the edge over which trust falls to none
+NEAR_EDGE = 0.05  # of the frame's shorter side: ankles this near the edge may really be beyond it
+UNSEEN = 0.1  # the visibility below which legs anywhere in the frame are taken to be covered
+LEGS_DOUBT = 1.0  # seconds over most of which the legs must be missing
 MIRROR_BIAS_TIME = 0.07  # seconds over which the model's difference between plain and mirrored frames is steady
 DISTANCE_SMOOTHING = 0.3  # seconds
 NEAREST = 0.4  # metres from the camera
@@ -53,10 +56,13 @@ def observe(landmarks: Landmarks) -> Observations:
         times, *(values[found].astype(float) for values in (landmarks.image, landmarks.world, landmarks.visibility))
     )
     image, world = (_without_mirror_bias(values, landmarks.handedness[found], step) for values in (image, world))
-    inside = np.clip(1 + np.minimum(image, size - image).min(axis=-1) / (EDGE * size.min()), 0, 1)
+    margin = np.minimum(image, size - image).min(axis=-1) / size.min()
+    inside = np.clip(1 + margin / EDGE, 0, 1)
     trust = inside * (HIDDEN_TRUST + (1 - HIDDEN_TRUST) * visibility)
-    # The model often squeezes unseen legs into the picture, but then it says that it cannot see them.
-    legless = (inside * visibility)[:, both("knee", "ankle")].max(axis=1) < 0.5
+    # The model may squeeze unseen legs into the picture, but then it says that it cannot see them.
+    legs_seen = (inside * visibility)[:, both("knee", "ankle")].max(axis=1)
+    legless = legs_seen < np.where(margin[:, both("ankle")].max(axis=1) < NEAR_EDGE, 0.5, UNSEEN)
+    legless = median_filter(legless, round(LEGS_DOUBT / step) | 1, mode="reflect")
 
     clock = times[0] + step * np.arange(round((times[-1] - times[0]) / step) + 1)
     after = np.searchsorted(times, clock).clip(0, len(times) - 1)

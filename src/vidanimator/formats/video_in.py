@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 LONGEST_CLIP = 600.0  # seconds
 LONGEST_SIDE = 1920  # pixels: larger frames are scaled down as they are read
+SEEK_RETRY = 15.0  # seconds: more than key frames usually lie apart
+ROUNDING = 1e-4  # seconds within which two times are the same
 MISSING_TAIL = 0.5  # seconds by which a file may end before its header says, without being cut off
 # FFmpeg also opens playlists, which name other files and addresses, and shows any text file as a video.
 CONTAINERS = "mov,matroska,avi,gif,mpegts,mpeg,flv,asf,ogg,mxf,dv,apng,yuv4mpegpipe,wav,mp3,flac,aac"
@@ -32,17 +35,18 @@ class VideoInfo:
 
 
 def probe_video(path: Path) -> VideoInfo:
-    """Decodes one frame, and reads the file's tail, because headers lie about the length or leave it out."""
+    """Decodes two frames, and reads the file's tail, because headers lie about the length or leave it out."""
     with _opened(path) as (container, stream):
-        first = next(container.decode(stream), None)
-        if first is None:
-            raise InputError(f"{path} has no picture that can be decoded; copy or download it again.")
+        opening = list(islice(_decoded(container, stream), 2))
+        if not opening:
+            raise InputError(f"{path} has no picture that can be decoded, or is cut off; copy or download it again.")
+        first = opening[0]
         width, height = _stored_size(first, stream)
         if round(first.rotation / 90) % 2:
             width, height = height, width
         fps = float(stream.average_rate or stream.guessed_rate or 30)
-        duration = _true_duration(container, stream, 1 / fps, path)
-        if duration < 1.5 / fps:
+        duration = _true_duration(container, stream, first.time, 1 / fps, path)
+        if len(opening) == 1:
             raise InputError(f"{path} is a single picture; give a video of a person moving.")
         return VideoInfo(duration, fps, width, height, bool(container.streams.audio))
 
@@ -62,21 +66,34 @@ def clip_span(path: Path, info: VideoInfo, start: float | None, end: float | Non
 
 def read_frames(path: Path, start: float, end: float, least_step: float = 0.0) -> Iterator[tuple[float, "Image"]]:
     """Each upright RGB frame from `start` up to `end` with its time, leaving at least `least_step` seconds between."""
-    with _opened(path) as (container, stream):
-        stream.thread_type = "AUTO"
-        origin, due = _origin(stream), start - 1e-4
-        if start > 0:
-            container.seek(int((origin + start) * av.time_base))
-        for frame in _decoded(container, stream):
-            time = frame.time - origin
-            if time >= end - 1e-4:
-                return
-            if time >= due:
-                due = time + max(least_step, 1e-4)
-                width, height = _stored_size(frame, stream)
-                scale = min(1.0, LONGEST_SIDE / max(width, height))
-                image = frame.to_image(width=round(scale * width), height=round(scale * height), interpolation="AREA")
-                yield time, image.rotate(frame.rotation, expand=True) if frame.rotation else image
+    # In a file with no index, a seek can land past the key frame that `start` needs. Then try from further back.
+    for lead in (0.0, SEEK_RETRY, start):
+        with _opened(path) as (container, stream):
+            stream.thread_type = "AUTO"
+            frames = _decoded(container, stream)
+            first = next(frames, None)
+            origin = first.time if first else 0.0
+            if start > lead:
+                container.seek(int((origin + start - lead) * av.time_base))
+                frames = _decoded(container, stream)
+                first = next(frames, None)
+            if first is None or first.time - origin > start + ROUNDING:
+                continue
+            due = start - ROUNDING
+            for frame in chain([first], frames):
+                if (time := frame.time - origin) >= end - ROUNDING:
+                    break
+                if time >= due:
+                    due = time + max(least_step, ROUNDING)
+                    yield time, _as_shown(frame, stream)
+            return
+
+
+def _as_shown(frame: av.VideoFrame, stream: VideoStream) -> "Image":
+    width, height = _stored_size(frame, stream)
+    scale = min(1.0, LONGEST_SIDE / max(width, height))
+    image = frame.to_image(width=round(scale * width), height=round(scale * height), interpolation="AREA")
+    return image.rotate(frame.rotation, expand=True) if frame.rotation else image
 
 
 @contextmanager
@@ -100,13 +117,17 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
 
 def _decoded(container: InputContainer, stream: VideoStream) -> Iterator[av.VideoFrame]:
     """Passes over a damaged packet, as players do."""
+    # AVI times its packets in the order of decoding, so reordered frames come out with each other's times.
+    stamps: list[int] = []
     for packet in container.demux(stream):
+        if container.format.name == "avi" and packet.dts is not None:
+            stamps.append(packet.dts)
         with suppress(av.InvalidDataError):
-            yield from (frame for frame in stream.decode(packet) if frame.pts is not None)
-
-
-def _origin(stream: VideoStream) -> float:
-    return float((stream.start_time or 0) * (stream.time_base or 0))
+            for frame in stream.decode(packet):
+                if stamps:
+                    frame.pts = stamps.pop(0)
+                if frame.pts is not None:
+                    yield frame
 
 
 def _stored_size(frame: av.VideoFrame, stream: VideoStream) -> tuple[int, int]:
@@ -114,18 +135,19 @@ def _stored_size(frame: av.VideoFrame, stream: VideoStream) -> tuple[int, int]:
     return round(frame.width * (stream.sample_aspect_ratio or 1)), frame.height
 
 
-def _true_duration(container: InputContainer, stream: VideoStream, frame_time: float, path: Path) -> float:
-    origin, declared = _origin(stream), (container.duration or 0) / av.time_base
+def _true_duration(container: InputContainer, stream: VideoStream, origin: float, frame_time: float, path: Path) -> float:
+    declared = (container.duration or 0) / av.time_base
     ends = {stream.index: origin + frame_time}
     # A sparse index can send a seek past the last picture, so the whole file is the fallback.
     for target in (origin + max(declared - 2, 0), origin):
         with suppress(av.FFmpegError):
             container.seek(int(target * av.time_base))
             for packet in container.demux():
-                if packet.pts is not None and packet.time_base is not None:
+                stamp = packet.dts if container.format.name == "avi" else packet.pts
+                if stamp is not None and packet.time_base is not None:
                     length = float(packet.duration * packet.time_base) if packet.duration else frame_time
                     index = packet.stream.index
-                    ends[index] = max(ends.get(index, 0.0), float(packet.pts * packet.time_base) + length)
+                    ends[index] = max(ends.get(index, 0.0), float(stamp * packet.time_base) + length)
         if ends[stream.index] > origin + frame_time:
             break
     if max(ends.values()) < declared - MISSING_TAIL:

@@ -1,0 +1,162 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+from training.human.choreography import dance
+from vidanimator.body.human import load_human
+from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS
+from vidanimator.errors import InputError
+from vidanimator.formats.bvh import read_bvh, write_bvh
+
+Z_UP = Rotation.from_euler("x", 90, degrees=True).as_matrix()
+
+
+@pytest.fixture(scope="module")
+def motion():
+    return dance(load_human().joints, 5.0)
+
+
+def foreign(motion, *, unit=0.01, order="XYZ", axes=None, bent=None, name=str, lift=0.0, in_between=False):
+    """BVH text as another program might write it. `bent` gives each joint's world turn in the file's rest pose."""
+    axes = np.eye(3) if axes is None else axes
+    bent = np.array([(bent or {}).get(joint, np.eye(3)) for joint in JOINTS])
+    turns = axes @ motion.world()[0] @ bent.swapaxes(1, 2) @ axes.T
+    channels = " ".join(f"{axis}rotation" for axis in order)
+    columns = [(motion.root + np.array([0, lift, 0])) @ axes.T / unit]
+
+    def joint_text(joint):
+        parent = PARENTS[joint]
+        local = turns[:, joint] if parent < 0 else turns[:, parent].swapaxes(1, 2) @ turns[:, joint]
+        offset = axes @ bent[parent] @ (motion.rest[joint] - motion.rest[parent]) / unit * (parent >= 0)
+        angles = Rotation.from_matrix(local).as_euler(order, degrees=True, suppress_warnings=True)
+        wrapped = in_between and JOINTS[joint] in ("Neck", "LeftLeg")
+        columns.extend([angles, 0 * angles] if wrapped else [angles])
+        children = "".join(joint_text(child) for child in range(22) if PARENTS[child] == joint)
+        children = children or "End Site\n{\nOFFSET 0 1 0\n}\n"
+        head, place = name(JOINTS[joint]), "OFFSET {} {} {}".format(*offset)
+        if parent < 0:
+            return f"ROOT {head}\n{{\n{place}\nCHANNELS 6 Xposition Yposition Zposition {channels}\n{children}}}\n"
+        if wrapped:
+            inner = f"JOINT {head}\n{{\nOFFSET 0 0 0\nCHANNELS 3 {channels}\n{children}}}\n"
+            return f"JOINT Extra{joint}\n{{\n{place}\nCHANNELS 3 {channels}\n{inner}}}\n"
+        return f"JOINT {head}\n{{\n{place}\nCHANNELS 3 {channels}\n{children}}}\n"
+
+    hierarchy = joint_text(0)
+    rows = "\n".join(" ".join(f"{value:.5f}" for value in row) for row in np.hstack(columns))
+    return f"HIERARCHY\n{hierarchy}MOTION\nFrames: {motion.frames}\nFrame Time: {1 / motion.fps:.6f}\n{rows}\n"
+
+
+def read(text, tmp_path):
+    (tmp_path / "clip.bvh").write_bytes(text.encode())
+    return read_bvh(tmp_path / "clip.bvh")
+
+
+def assert_same(got, expected, metres=0.002, turn=0.002):
+    assert got.fps == expected.fps
+    assert np.abs(got.world()[1] - expected.world()[1]).max() < metres
+    assert np.abs(got.world()[0] - expected.world()[0]).max() < turn
+
+
+A_POSE = {
+    side + joint: Rotation.from_euler("z", angle, degrees=True).as_matrix()
+    for side, angle in (("Left", -50), ("Right", 50))
+    for joint in ("Arm", "ForeArm", "Hand")
+}
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        {"order": "ZXY"},
+        {"order": "YZX", "unit": 1.0},
+        {"unit": 0.0254},
+        {"unit": 0.001},
+        {"axes": Z_UP},
+        {"axes": np.diag([-1.0, 1, -1])},
+        {"bent": A_POSE},
+        {"name": lambda joint: f"mixamorig:{joint}"},
+        {"name": lambda joint: f"Character 1_{joint.upper()}"},
+        {"in_between": True},
+        {"lift": 0.4},
+    ],
+)
+def test_every_style_of_file_gives_the_same_motion(motion, style, tmp_path):
+    got = read(foreign(motion, **style), tmp_path)
+    assert_same(got, motion)
+    assert np.abs(got.rest - motion.rest).max() < 0.002
+    assert got.shifts is None
+
+
+def test_a_skeleton_whose_bones_only_the_motion_turns_is_stood_up(motion, tmp_path):
+    scrambled = dict(zip(JOINTS, Rotation.random(22, rng=np.random.default_rng(0)).as_matrix(), strict=True))
+    got = read(foreign(motion, bent=scrambled), tmp_path)
+    assert np.abs(got.world()[1] - motion.world()[1]).max() < 0.02
+    assert np.abs(got.rest - motion.rest).max() < 0.1
+
+
+def test_someone_who_lies_down_throughout_stays_lying(motion, tmp_path):
+    rotations = np.tile([0.0, 0, 0, 1], (motion.frames, 22, 1))
+    rotations[:, 0] = Rotation.from_euler("x", -90, degrees=True).as_quat()
+    lying = replace(motion, rotations=rotations, root=np.tile([0, 0.1, 0], (motion.frames, 1)))
+    assert read(foreign(lying), tmp_path).world()[1][..., 1].max() < 0.3
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n\r\n"),
+        lambda text: text.replace("\n", "\r").replace(" ", "\t"),
+        lambda text: text.lower(),
+        lambda text: text.replace(".", ","),
+        lambda text: text.replace("\n{", " {"),
+    ],
+)
+def test_spelling_and_spacing_do_not_matter(motion, change, tmp_path):
+    assert_same(read(change(foreign(motion)), tmp_path), motion)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: "", "not a BVH file"),
+        (lambda text: text[:-2000], r"declares 40 frames .* holds 3"),
+        (lambda text: text.replace("}", "", 1), "broken HIERARCHY"),
+        (lambda text: text.rsplit(" ", 1)[0] + " nan", "NaN"),
+        (lambda text: text.rsplit(" ", 1)[0] + " oops", "oops"),
+        (lambda text: text.replace("Time: 0.2", "Time: 0.0"), "of 0 s each"),
+        (lambda text: text.replace("LeftForeArm", "Elbow").replace("Neck", "Nape"), "named Neck, LeftForeArm;"),
+        (lambda text: re.sub("OFFSET .*", "OFFSET 0 0 0", text), "no length"),
+    ],
+)
+def test_a_bad_file_gets_a_message_with_its_name_and_fault(motion, change, message, tmp_path):
+    with pytest.raises(InputError, match=f"clip.bvh .*{message}"):
+        read(change(foreign(motion)), tmp_path)
+
+
+def test_what_is_written_reads_back_with_its_shifts(motion, tmp_path):
+    shifts = np.zeros((motion.frames, 22, 3))
+    shifts[10:20, INDEX["Head"]] = [0.01, 0.05, -0.02]
+    shifted = replace(motion, shifts=shifts)
+    write_bvh(shifted, tmp_path / "out.bvh")
+    text = (tmp_path / "out.bvh").read_text()
+    assert text.count("CHANNELS 6") == 2
+    assert [float(value) for value in text.splitlines()[-1].split()[:3]] == pytest.approx(100 * motion.root[-1], abs=0.01)
+    assert_same(read_bvh(tmp_path / "out.bvh"), shifted, 1e-4, 1e-4)
+
+
+def test_a_spin_is_written_without_jumps(motion, tmp_path):
+    rotations = motion.rotations.copy()
+    rotations[:, 0] = Rotation.from_euler("y", np.linspace(0, 720, motion.frames)[:, None], degrees=True).as_quat()
+    write_bvh(replace(motion, rotations=rotations), tmp_path / "out.bvh")
+    rows = np.loadtxt((tmp_path / "out.bvh").read_text().splitlines()[-motion.frames :])
+    assert np.abs(np.diff(rows[:, 3:6], axis=0)).max() < 20
+
+
+@pytest.mark.parametrize("name", ["benchmark/walk", "as_found/other_fair_dab"])
+def test_real_files_stand_upright_on_the_floor(data, name):
+    positions = read_bvh(data / f"motions/{name}.bvh").world()[1]
+    assert 0 < np.median(positions[..., 1].min(axis=1)) < 0.06
+    assert 0.9 < np.median(positions[:, INDEX["Head"], 1]) < 1.7

@@ -1,0 +1,32 @@
+"""Films the clothed human performing a motion."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from training.human.wardrobe import dress
+from vidanimator.body.human import load_human
+from vidanimator.body.motion import Motion
+from vidanimator.character.animation import bone_transforms, skin_points
+from vidanimator.render.camera import Camera
+from vidanimator.render.picture import Painter, Picture
+from vidanimator.render.scene import STUDIO, Floor
+
+HALL = replace(
+    STUDIO,
+    floor=Floor(tiles=("#f3e9dc", "#e2d2bd"), tile_size=0.3, reach=1.8, shadow="#9a8f88"),
+    backdrop=("#dcefe9", "#86b8b2"),
+)
+
+
+def film(motion: Motion, camera: Camera, width: int, height: int) -> Iterator[Picture]:
+    """Each frame of a motion whose rest pose is the neutral human's, from a camera that stands still."""
+    mesh, dense = dress(load_human())
+    painter = Painter(mesh, width, height, HALL)
+    weights = sparse.csr_array(dense[painter.sources])
+    assert painter.mesh.normals is not None
+    for pose in bone_transforms(motion.rest, *motion.world()):
+        normals = skin_points(painter.mesh.normals, weights, pose * np.array([1, 1, 1, 0]))
+        yield painter.draw(skin_points(painter.mesh.vertices, weights, pose), normals, camera)

@@ -1,0 +1,31 @@
+"""Makes the sample video: `python -m training.human.sample_video`."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import vidanimator
+from training.human.choreography import dance
+from training.human.filming import film
+from training.human.tune import write_tune
+from vidanimator.body.human import load_human
+from vidanimator.formats.video_out import write_mp4
+from vidanimator.render.camera import Camera
+
+SAMPLE = Path(vidanimator.__file__).with_name("samples") / "dance.mp4"
+FPS = 30.0
+SIZE = 640  # pixels, square
+CAMERA = Camera(eye=np.array([0.05, 1.25, 2.9]), target=np.array([0.05, 1.06, 0]), field_of_view=48.0)
+
+
+def main() -> None:
+    SAMPLE.parent.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        tune = Path(folder) / "tune.wav"
+        write_tune(tune)
+        write_mp4(film(dance(load_human().joints, FPS), CAMERA, SIZE, SIZE), FPS, SAMPLE, tune)
+
+
+if __name__ == "__main__":
+    main()
