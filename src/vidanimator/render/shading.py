@@ -1,0 +1,152 @@
+"""Lights the faces that cover a band of the picture, and lays them over the backdrop."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from vidanimator.character.mesh import linear_to_srgb
+from vidanimator.render.kernel import kernel
+from vidanimator.render.raster import SAMPLE_X, SAMPLE_Y, SAMPLES, cross, dot, edge_functions, row_of
+from vidanimator.render.shadows import FloorMap, lit_share
+from vidanimator.render.surface import Surface, Triple, blend, look_up
+from vidanimator.render.textures import TO_LINEAR
+
+LEVELS = 4095  # steps of linear light in the table below; enough for every dark sRGB value to have its own
+TO_SRGB = np.rint(255 * linear_to_srgb(np.arange(LEVELS + 1) / LEVELS)).astype(np.uint8)
+WRAP = 0.2  # how far past its terminator a light reaches, as a cosine: lights are large and soft
+MIN_ROUGHNESS = 0.22  # likewise: even a mirror shows a highlight of some size
+SHOULDER = 0.85  # linear brightness above which highlights roll off
+SKY, BOUNCE, KEY = range(3)  # rows of the light table
+
+
+class Frame(NamedTuple):
+    """What changes from one picture to the next."""
+
+    points: np.ndarray
+    normals: np.ndarray
+    projected: np.ndarray
+    eye: Triple
+    focal: float  # pixels
+    lights: np.ndarray
+    shadow: FloorMap
+
+
+@kernel
+def shade_band(surface: Surface, frame: Frame, owners: np.ndarray, left: int, top: int, image: np.ndarray) -> None:
+    """Shade each face once in a pixel, at the middle of its samples there. Empties `owners`."""
+    for row in range(owners.shape[0]):
+        for column in range(owners.shape[1]):
+            red = green = blue = covered = 0.0
+            x, y = left + column, top + row
+            for first in range(SAMPLES):
+                face = owners[row, column, first]
+                if face < 0:
+                    continue
+                count = across = down = 0.0
+                for sample in range(first, SAMPLES):
+                    if owners[row, column, sample] == face:
+                        owners[row, column, sample] = -1
+                        count, across, down = count + 1, across + SAMPLE_X[sample], down + SAMPLE_Y[sample]
+                r, g, b = _shade(surface, frame, face, (x + across / count, y + down / count, 1.0))
+                red, green, blue, covered = red + count * r, green + count * g, blue + count * b, covered + count
+            if covered:
+                for channel, light in enumerate((red, green, blue)):
+                    mixed = (light + (SAMPLES - covered) * TO_LINEAR[image[y, x, channel]]) / SAMPLES
+                    image[y, x, channel] = TO_SRGB[min(max(int(mixed * LEVELS + 0.5), 0), LEVELS)]
+
+
+@kernel
+def _unit(x: float, y: float, z: float) -> Triple:
+    scale = 1 / math.sqrt(x * x + y * y + z * z + 1e-30)
+    return x * scale, y * scale, z * scale
+
+
+@kernel
+def _vector(values: np.ndarray, corners: tuple[int, int, int], at: Triple) -> Triple:
+    a, b, c = row_of(values, corners[0]), row_of(values, corners[1]), row_of(values, corners[2])
+    return dot((a[0], b[0], c[0]), at), dot((a[1], b[1], c[1]), at), dot((a[2], b[2], c[2]), at)
+
+
+@kernel
+def _shade(surface: Surface, frame: Frame, face: int, place: Triple) -> Triple:
+    corners = surface.faces[face, 0], surface.faces[face, 1], surface.faces[face, 2]
+    p, q, r, determinant = edge_functions(frame.projected, corners)
+    a, b, c = dot(p, place), dot(q, place), dot(r, place)
+    at = a / (a + b + c), b / (a + b + c), c / (a + b + c)
+    point = _vector(frame.points, corners, at)
+    view = _unit(frame.eye[0] - point[0], frame.eye[1] - point[1], frame.eye[2] - point[2])
+    flat = _unit(
+        *cross(_vector(frame.points, corners, (-1.0, 1.0, 0.0)), _vector(frame.points, corners, (-1.0, 0.0, 1.0)))
+    )
+    normal = _unit(*_vector(frame.normals, corners, at))
+    if dot(normal, flat) * dot(view, flat) < 0:  # the side that we see, however the face is wound
+        normal = -normal[0], -normal[1], -normal[2]
+    pixel = determinant / (a + b + c) / frame.focal / math.sqrt(max(abs(dot(view, flat)), 0.05))
+
+    material = surface.materials[surface.face_materials[face]]
+    tint, texel = material["colour"], (1.0, 1.0, 1.0, 1.0)
+    if material["colour_map"] >= 0:
+        texel = look_up(surface, material["colour_map"], face, at, pixel)
+    colour = (
+        tint[0] * texel[0] * blend(surface.colours, corners, at, 0),
+        tint[1] * texel[1] * blend(surface.colours, corners, at, 1),
+        tint[2] * texel[2] * blend(surface.colours, corners, at, 2),
+    )
+    if material["unlit"]:
+        return colour
+    roughness, metallic = material["roughness"], material["metallic"]
+    if material["finish_map"] >= 0:
+        texel = look_up(surface, material["finish_map"], face, at, pixel)
+        roughness, metallic = roughness * texel[1], metallic * texel[2]
+    key = lit_share(frame.shadow, point, normal) if dot(normal, row_of(frame.lights, KEY)) > -WRAP else 0.0
+    red, green, blue = _reflect(frame.lights, key, normal, view, colour, roughness, metallic)
+    glow, texel = material["emissive"], (1.0, 1.0, 1.0, 1.0)
+    if material["emissive_map"] >= 0:
+        texel = look_up(surface, material["emissive_map"], face, at, pixel)
+    return _roll_off(red + glow[0] * texel[0], green + glow[1] * texel[1], blue + glow[2] * texel[2])
+
+
+@kernel
+def _reflect(
+    lights: np.ndarray, key: float, normal: Triple, view: Triple, colour: Triple, roughness: float, metallic: float
+) -> Triple:
+    """Wrapped Lambert and a GGX highlight for each light, and the sky and floor mirrored with Schlick's Fresnel."""
+    facing = min(max(dot(normal, view), 0.0), 1.0)
+    mirrored = 2 * facing * normal[0] - view[0], 2 * facing * normal[1] - view[1], 2 * facing * normal[2] - view[2]
+    fresnel = (1 - facing) ** 5 * (1 - roughness)
+    spread = max(roughness, MIN_ROUGHNESS) ** 4
+    red = green = blue = 0.0
+    for index in range(len(lights)):
+        towards = row_of(lights, index)
+        cosine = dot(normal, towards)
+        if index < KEY:
+            diffuse, shine = 0.5 + 0.5 * cosine, 0.8 + 0.8 * dot(mirrored, towards)
+            grazing = fresnel * shine
+        elif cosine > -WRAP:
+            half = _unit(towards[0] + view[0], towards[1] + view[1], towards[2] + view[2])
+            lobe = spread / (dot(normal, half) ** 2 * (spread - 1) + 1) ** 2
+            share = key if index == KEY else 1.0
+            diffuse = share * (cosine + WRAP) / (1 + WRAP)
+            shine = share * lobe * max(cosine, 0.0) / (4 * max(dot(half, view) ** 2, 0.25))
+            grazing = 0.0
+        else:
+            continue
+        coloured = diffuse * (1 - metallic) + shine * metallic
+        white = (0.04 * shine * (1 - 0.5 * roughness) + 0.5 * grazing) * (1 - metallic)
+        red += lights[index, 3] * (colour[0] * coloured + white)
+        green += lights[index, 4] * (colour[1] * coloured + white)
+        blue += lights[index, 5] * (colour[2] * coloured + white)
+    return red, green, blue
+
+
+@kernel
+def _roll_off(red: float, green: float, blue: float) -> Triple:
+    """Bring bright colours under 1 without changing their hue; only the brightest go white."""
+    peak = max(red, green, blue)
+    if peak <= SHOULDER:
+        return red, green, blue
+    shown = 1 - (1 - SHOULDER) ** 2 / (peak + 1 - 2 * SHOULDER)
+    pure = 1 / (1 + 0.3 * (peak - shown))
+    scale, white = pure * shown / peak, (1 - pure) * shown
+    return red * scale + white, green * scale + white, blue * scale + white
