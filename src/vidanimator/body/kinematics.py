@@ -46,3 +46,15 @@ def swing(start: Float[np.ndarray, "*batch 3"], end: Float[np.ndarray, "*batch 3
     axis = axis / np.maximum(np.linalg.norm(axis, axis=-1, keepdims=True), 1e-30)
     vectors = axis * np.arctan2(sine, cosine)
     return Rotation.from_rotvec(vectors.reshape(-1, 3)).as_matrix().reshape(*vectors.shape, 3)
+
+
+def headings(turns: Float[np.ndarray, "frames 3 3"]) -> Float[np.ndarray, " frames"]:
+    """Radians about +Y of the upright rotation nearest to each, with no jump from one frame to the next."""
+    return np.unwrap(np.arctan2(turns[:, 0, 2] - turns[:, 2, 0], turns[:, 0, 0] + turns[:, 2, 2]))
+
+
+def lessen_tilt(turns: Float[np.ndarray, "frames 3 3"], kept: float | np.ndarray) -> Float[np.ndarray, "frames 3 3"]:
+    """The rotations with their heading, and the share `kept` of their lean from upright."""
+    upright = Rotation.from_euler("y", headings(turns)[:, None])
+    lean = (upright.inv() * Rotation.from_matrix(turns, assume_valid=True)).as_rotvec()
+    return (upright * Rotation.from_rotvec(lean * np.reshape(kept, (-1, 1)))).as_matrix()

@@ -6,7 +6,7 @@ import numpy as np
 from jaxtyping import Float
 
 from vidanimator.body.kinematics import Positions, Turns, local_to_world
-from vidanimator.body.skeleton import PARENTS
+from vidanimator.body.skeleton import HIP_SOCKETS, PARENTS
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,11 @@ class Motion:
     rotations: Float[np.ndarray, "frames joints 4"]  # xyzw, each relative to its parent
     # What pose patches add to each joint's offset, in its parent's frame. Hips' row stays zero: `root` takes it.
     shifts: Float[np.ndarray, "frames joints 3"] | None = None
+    # Travel that was taken out of `root` to keep the motion on the spot. A standing foot moves back by as much.
+    treadmill: Float[np.ndarray, "frames 3"] | None = None
+    # The floor's height under each foot, as found before any pose patch: a foot that a patch lifts stays lifted.
+    ground: Float[np.ndarray, "frames 2"] | None = None
+    loops: bool = False  # the last frame repeats the first one's pose
 
     @property
     def frames(self) -> int:
@@ -29,6 +34,11 @@ class Motion:
     def times(self) -> Float[np.ndarray, " frames"]:
         """Each frame's time in the source file."""
         return self.start + np.arange(self.frames) / self.fps
+
+    @property
+    def hip_height(self) -> float:
+        """Metres from the floor to the hip sockets, standing."""
+        return float(self.rest[HIP_SOCKETS, 1].mean())
 
     def translations(self) -> Positions:
         """Each joint's position in its parent's frame."""

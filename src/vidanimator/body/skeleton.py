@@ -30,11 +30,19 @@ JOINTS = tuple(_HIERARCHY)
 INDEX = {name: index for index, name in enumerate(JOINTS)}
 # -1 for the root. A parent always comes before its children.
 PARENTS = tuple(-1 if parent is None else INDEX[parent] for parent in _HIERARCHY.values())
+HIP_SOCKETS = [INDEX["LeftUpLeg"], INDEX["RightUpLeg"]]
 # Each joint's twin on the other side of the body.
 MIRROR = tuple(
     INDEX[name.replace("Left", "Right") if name.startswith("Left") else name.replace("Right", "Left")]
     for name in JOINTS
 )
+ARMS = frozenset(INDEX[side + name] for side in SIDES for name in ("Arm", "ForeArm", "Hand"))
+LEGS = frozenset(INDEX[side + name] for side in SIDES for name in ("UpLeg", "Leg", "Foot", "ToeBase"))
+
+
+def ancestors(joint: int) -> list[int]:
+    """From the joint's parent up to Hips."""
+    return [] if PARENTS[joint] < 0 else [PARENTS[joint], *ancestors(PARENTS[joint])]
 
 
 def side_joints(side: str, *names: str) -> list[int]:

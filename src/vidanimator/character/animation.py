@@ -6,7 +6,7 @@ import numpy as np
 from jaxtyping import Float, Int
 from scipy import sparse
 
-from vidanimator.body.kinematics import Positions, Turns, local_to_world
+from vidanimator.body.kinematics import Positions, Turns, local_to_world, world_to_local
 
 INFLUENCES = 4  # bones a vertex may follow: what glTF viewers and game engines read
 
@@ -21,6 +21,20 @@ class Skin:
     heads: Float[np.ndarray, "bones 3"]  # world positions at rest, metres
     bones: Int[np.ndarray, "vertices 4"]  # for each of the mesh's vertices
     weights: Float[np.ndarray, "vertices 4"]  # rows sum to 1
+    # The bone that each one is fixed to, where that is not always its parent: a humanoid keeps the standard
+    # hierarchy even when an edit has hung a part from another.
+    hosts: tuple[int, ...] | None = None
+
+    def carried_by(self, bone: int) -> list[int]:
+        """The bone and all that hang from it, each after its host."""
+        hosts, carried = self.hosts or self.parents, [bone]
+        for above in carried:
+            carried.extend(below for below, host in enumerate(hosts) if host == above)
+        return carried
+
+    def hold(self, bones: list[int]) -> Float[np.ndarray, " vertices"]:
+        """How much of each vertex's weight lies with `bones`."""
+        return np.sum(self.weights * np.isin(np.arange(len(self.names)), bones)[self.bones], axis=1)
 
     def matrix(self) -> sparse.csr_array:
         """The weights as a (vertices, bones) matrix."""
@@ -37,6 +51,13 @@ class Animation:
     start: float  # seconds in the source file at which the first frame lies
     rotations: Float[np.ndarray, "frames bones 4"]  # xyzw, each relative to its parent
     translations: Float[np.ndarray, "frames bones 3"]  # each bone's head in its parent's frame
+
+    @staticmethod
+    def from_world(skin: Skin, fps: float, start: float, turns: Turns, positions: Positions) -> "Animation":
+        above = list(skin.parents)
+        translations = np.einsum("fbji,fbj->fbi", turns[:, above], positions - positions[:, above])
+        translations[:, 0] = positions[:, 0]
+        return Animation(skin, fps, start, world_to_local(skin.parents, turns), translations)
 
     @property
     def frames(self) -> int:

@@ -1,0 +1,71 @@
+"""Weight patches."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from jaxtyping import Bool, Float
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from vidanimator.body.skeleton import INDEX
+from vidanimator.character.rig import Rig
+from vidanimator.character.upright import Character
+from vidanimator.character.welding import face_edges
+from vidanimator.edits.converter import convert
+from vidanimator.edits.patches import WeightPatch
+from vidanimator.edits.selections import select_points
+
+BORDER = 0.03  # heights along the surface, on each side of a selection's edge, over which weights are blended
+LEAD = 0.02  # of a row's weight: how far a point's own part stays ahead of any other
+
+Weights = Float[np.ndarray, "points parts"]
+
+
+def apply_weight_patches(character: Character, rig: Rig, patches: Sequence[WeightPatch]) -> Rig:
+    for patch in patches:
+        rig = relabel(character, rig, select_points(character, rig, patch), INDEX[patch.part])
+    return rig
+
+
+def relabel(character: Character, rig: Rig, chosen: Bool[np.ndarray, " points"], part: int) -> Rig:
+    """Make `part` the strongest on the chosen points. No other point changes its strongest part."""
+    labels, weights = rig.labels, rig.weights.copy()
+    donors = (labels == part) & ~chosen  # equation 2
+    if donors.any():
+        weights[chosen] = convert(character.points[chosen], character.points[donors], rig.weights[donors])
+    else:
+        weights[chosen] = np.eye(weights.shape[1])[part]
+    labels[chosen] = part
+
+    near, across, gaps = _border(character, chosen)
+    share = (0.5 * (1 - gaps / BORDER) ** 2)[:, None]
+    weights[near] += share * (weights[across] - weights[near])
+    changed = np.union1d(np.flatnonzero(chosen), near)
+    weights[changed] = _keep_ahead(weights[changed], labels[changed])
+    return replace(rig, weights=weights)
+
+
+def _border(character: Character, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The points near the selection's edge, a point just across it from each, and their distance to it."""
+    edges = face_edges(character.faces)
+    edges = np.concatenate([edges, edges[:, ::-1]])
+    graph = sparse.csr_array((np.ones(len(edges)), tuple(edges.T)), (len(chosen),) * 2).tocoo()
+    start, end = graph.coords
+    graph.data = np.linalg.norm(character.points[start] - character.points[end], axis=1)
+    crossing = np.flatnonzero(chosen[start] != chosen[end])
+    if not len(crossing):
+        return crossing, crossing, np.zeros(0)
+    crossing = crossing[np.argsort(graph.data[crossing])]
+    rim, shortest = np.unique(start[crossing], return_index=True)
+    twin, half = np.zeros(len(chosen), int), np.zeros(len(chosen))
+    twin[rim], half[rim] = end[crossing[shortest]], graph.data[crossing[shortest]] / 2
+    gaps, _, sources = csgraph.dijkstra(graph, indices=rim, min_only=True, limit=BORDER, return_predecessors=True)
+    near = np.flatnonzero(gaps < BORDER)
+    return near, twin[sources[near]], np.minimum(gaps[near] + half[sources[near]], BORDER)
+
+
+def _keep_ahead(weights: Weights, labels: np.ndarray) -> Weights:
+    own = np.eye(weights.shape[1], dtype=bool)[labels]
+    weights[own] = np.maximum(weights[own], np.where(own, 0, weights).max(axis=1) + LEAD)
+    return weights / weights.sum(axis=1, keepdims=True)

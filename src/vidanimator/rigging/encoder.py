@@ -1,0 +1,127 @@
+"""The point-cloud encoder that the networks share: EdgeConv on samples, then attention between patches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch_geometric.nn import MessagePassing
+
+from vidanimator.rigging.cloud import PATCHES, Cloud
+
+FREQUENCIES = (1.5, 3.0, 6.0, 12.0)  # radians per unit of the cloud
+PLACE_WIDTH = 8 + 6 * len(FREQUENCIES)
+HEAD_WIDTH = 32
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Clouds stacked along a first axis. Indices of samples count through the whole batch."""
+
+    points: Tensor
+    normals: Tensor
+    openness: Tensor
+    radii: Tensor
+    neighbours: Tensor
+    patch_samples: Tensor
+    sample_patches: Tensor
+
+
+def make_batch(clouds: Sequence[Cloud], device: str = "cpu") -> Batch:
+    def stacked(name: str, dtype: torch.dtype = torch.float32) -> Tensor:
+        return torch.as_tensor(np.stack([getattr(cloud, name) for cloud in clouds]), dtype=dtype, device=device)
+
+    def indices(name: str, per_cloud: int) -> Tensor:
+        return stacked(name, torch.int64) + per_cloud * torch.arange(len(clouds), device=device)[:, None, None]
+
+    samples = len(clouds[0].points)
+    return Batch(
+        stacked("points"),
+        stacked("normals"),
+        stacked("openness"),
+        stacked("radii"),
+        indices("neighbours", samples),
+        indices("patch_samples", samples),
+        stacked("sample_patches", torch.int64),
+    )
+
+
+class EdgeConv(MessagePassing):
+    """`max over j of (A x_j + P (p_j - p_i)) + B x_i`: the edge function is linear, so it runs once a point."""
+
+    def __init__(self, inputs: int, outputs: int, reach: float) -> None:
+        super().__init__(aggr=None, node_dim=0)
+        self.reach = reach
+        self.sent, self.kept = nn.Linear(inputs, outputs, bias=False), nn.Linear(inputs, outputs)
+        self.offset = nn.Linear(3, outputs, bias=False)
+
+    def forward(self, features: Tensor, points: Tensor, sources: Tensor) -> Tensor:
+        """`sources` lists the neighbours of each cloud's first points; those points get new features."""
+        clouds, targets, degree = sources.shape
+        # Half precision cannot hold the small difference between two large positions.
+        with torch.autocast(points.device.type, enabled=False):
+            place = self.offset(points / self.reach)
+        sent = (self.sent(features) + place).flatten(0, 1)
+        edges = torch.stack([sources.flatten(), torch.arange(sources.numel(), device=sources.device) // degree])
+        with torch.no_grad():
+            winners = self.propagate(edges, x=sent, degree=degree, size=(len(sent), clouds * targets))
+        # Only the winning edge of each channel has a gradient, so only that edge is gathered again.
+        pooled = sent.gather(0, sources.flatten(0, 1).gather(1, winners)).view(clouds, targets, -1)
+        return functional.gelu(pooled - place[:, :targets] + self.kept(features[:, :targets]))
+
+    def aggregate(self, inputs: Tensor, degree: int) -> Tensor:  # type: ignore[override]
+        """Which of a point's edges holds each channel's maximum. Every point has the same number, in a row."""
+        edges = inputs.view(-1, degree, 1, inputs.shape[-1]).permute(0, 3, 1, 2)
+        return functional.max_pool2d(edges, (degree, 1), return_indices=True)[1].flatten(1)
+
+
+class Attention(nn.Module):
+    """A transformer block."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.norm, self.project, self.merge = nn.LayerNorm(width), nn.Linear(width, 3 * width), nn.Linear(width, width)
+        self.mix = perceptron(width, 3 * width, width)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        query, key, value = self.project(self.norm(tokens)).unflatten(-1, (3, -1, HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
+        shares = torch.softmax((query * HEAD_WIDTH**-0.5) @ key.transpose(-1, -2), dim=-1, dtype=value.dtype)
+        tokens = tokens + self.merge((shares @ value).transpose(1, 2).flatten(2))
+        return tokens + self.mix(tokens)
+
+
+class Encoder(nn.Module):
+    """Gives features for each sample, each patch, and each of `questions` learned tokens."""
+
+    def __init__(self, fine: int, width: int, depth: int, questions: int) -> None:
+        super().__init__()
+        self.embed = nn.Linear(9 + PLACE_WIDTH, fine)
+        self.local = EdgeConv(fine, fine, reach=0.15)
+        self.pool = EdgeConv(fine, width, reach=0.25)
+        self.place = nn.Sequential(nn.Linear(PLACE_WIDTH, width), nn.GELU(), nn.Linear(width, width))
+        self.questions = nn.Parameter(torch.randn(questions, width) * 0.5)
+        self.blocks = nn.Sequential(*(Attention(width) for _ in range(depth)), nn.LayerNorm(width))
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+        radii, place = batch.radii[..., None], _describe_place(batch.points)
+        medial = batch.points - radii * batch.normals
+        shape = [batch.normals, medial, 4 * batch.openness[..., None] - 2, 2 * radii, (radii + 0.02).log() + 2]
+        samples = functional.gelu(self.embed(torch.cat([*shape, place], dim=-1)))
+        samples = samples + self.local(samples, batch.points, batch.neighbours)
+        patches = self.pool(samples, batch.points, batch.patch_samples) + self.place(place[:, :PATCHES])
+        tokens = self.blocks(torch.cat([patches, self.questions.expand(len(patches), -1, -1)], dim=1))
+        return samples, tokens[:, :PATCHES], tokens[:, PATCHES:]
+
+
+def perceptron(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(nn.LayerNorm(inputs), nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, outputs))
+
+
+def _describe_place(points: Tensor) -> Tensor:
+    low, high = points.amin(dim=1, keepdim=True), points.amax(dim=1, keepdim=True)
+    in_box = (2 * points - low - high) / (high - low + 1e-3)
+    waves = torch.cat([points * frequency for frequency in FREQUENCIES], dim=-1)
+    above_floor = (points - low)[..., 1:2]
+    return torch.cat([points, in_box, points[..., :1].abs(), above_floor, waves.sin() / 2, waves.cos() / 2], dim=-1)

@@ -1,0 +1,80 @@
+"""The rigging network, the orientation network, and the files that hold their weights."""
+
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from vidanimator.body.skeleton import JOINTS
+from vidanimator.rigging.encoder import Batch, Encoder, perceptron
+from vidanimator.rigging.labels import LABELS
+
+Network = TypeVar("Network", bound=nn.Module)
+
+
+class RigNetwork(nn.Module):
+    """Predicts each sample's weights, as logits over `LABELS`, and the 22 joints."""
+
+    FINE, WIDTH, DEPTH = 64, 128, 6
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.encoder = Encoder(self.FINE, self.WIDTH, self.DEPTH, questions=len(JOINTS))
+        self.spread = nn.Linear(self.WIDTH, self.FINE)
+        self.refine = perceptron(self.FINE, 2 * self.FINE, self.FINE)
+        self.vote = perceptron(self.FINE, self.FINE, len(JOINTS) + 3)
+        self.ask = nn.Linear(self.WIDTH, self.FINE + 3)
+        self.near_joints = nn.Linear(2 * len(JOINTS), self.FINE)
+        self.label = perceptron(self.FINE, 2 * self.FINE, len(LABELS))
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        samples, patches, answers = self.encoder(batch)
+        samples = samples + _read_patches(self.spread(patches), batch)
+        samples = samples + self.refine(samples)
+
+        # A joint is a weighted mean of points that the samples put forward under the skin, then nudged.
+        votes, asked = self.vote(samples).float(), self.ask(answers)
+        fit = votes[..., 3:] + (samples @ asked[..., 3:].transpose(1, 2)).float() / self.FINE
+        with torch.autocast(samples.device.type, enabled=False):
+            inside = batch.points - batch.radii[..., None] * batch.normals / 2 + 0.1 * votes[..., :3]
+            joints = torch.softmax(fit.transpose(1, 2), dim=-1) @ inside + 0.1 * asked[..., :3].float()
+            gaps = torch.cdist(batch.points, joints.detach())
+            heights = batch.points[..., 1:2] - joints.detach()[:, None, :, 1]
+        nearness = torch.cat([2 * torch.exp(-3 * gaps), torch.tanh(6 * heights) / 2], dim=-1)
+        return self.label(samples + self.near_joints(nearness)).float(), joints
+
+
+class OrientationNetwork(nn.Module):
+    """Predicts which way is up and which is forward, as logits over x, y, z, -x, -y, -z."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.encoder = Encoder(fine=32, width=96, depth=3, questions=1)
+        self.decide = nn.Linear(2 * 96, 12)
+
+    def forward(self, batch: Batch) -> Tensor:
+        _, patches, answers = self.encoder(batch)
+        return self.decide(torch.cat([answers[:, 0], patches.mean(dim=1)], dim=-1)).float().view(-1, 2, 6)
+
+
+def save_weights(network: nn.Module, path: Path) -> None:
+    """Half precision, as plain arrays: small, and no pickle."""
+    np.savez_compressed(path, **{name: value.cpu().half().numpy() for name, value in network.state_dict().items()})
+
+
+def load_weights(network: Network, path: Path) -> Network:
+    with np.load(path) as arrays:
+        network.load_state_dict({name: torch.from_numpy(arrays[name]) for name in arrays.files})
+    return network.eval()
+
+
+def _read_patches(patches: Tensor, batch: Batch) -> Tensor:
+    """Each sample's inverse-distance mean of its nearest patches."""
+    count = patches.shape[1]
+    nearest = batch.sample_patches
+    centres = batch.points.gather(1, nearest.flatten(1)[..., None].expand(-1, -1, 3)).view(*nearest.shape, 3)
+    closeness = 1 / ((centres - batch.points[:, :, None]).square().sum(dim=-1) + 0.003)
+    shares = (closeness / closeness.sum(dim=-1, keepdim=True)).to(patches.dtype)
+    return patches.new_zeros(*nearest.shape[:2], count).scatter_(2, nearest, shares) @ patches

@@ -1,0 +1,50 @@
+"""Weights and joints for a character."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from scipy.spatial import KDTree
+
+from vidanimator.body.skeleton import JOINTS, MIRROR
+from vidanimator.character.rig import UNFITTED, Rig
+from vidanimator.character.surface import join_surfaces, sample_surfaces
+from vidanimator.character.upright import Character
+from vidanimator.rigging.cloud import SAMPLES, make_cloud
+from vidanimator.rigging.encoder import make_batch
+from vidanimator.rigging.labels import LABEL_MIRROR, labels_to_parts
+from vidanimator.rigging.limbs import sort_limbs
+from vidanimator.rigging.networks import RigNetwork, load_weights
+from vidanimator.rigging.refine import spread_weights
+
+WEIGHTS_FILE = Path(__file__).with_name("rig.npz")
+SEED = 0
+DRAWS = 4  # sets of samples; the network sees each as it is and mirrored, and its answers are averaged
+SHARPNESS = 1.3  # power on the network's weights, whose doubt would otherwise show as rubbery limbs
+_FLIP = np.array([-1.0, 1.0, 1.0])
+
+
+def predict_rig(character: Character, weights_file: Path = WEIGHTS_FILE) -> Rig:
+    surfaces = sample_surfaces(character.points, character.faces, SAMPLES, np.random.default_rng(SEED), DRAWS)
+    clouds = [make_cloud(surface) for surface in surfaces]
+    with torch.inference_mode():
+        logits, found = _network(weights_file)(make_batch(clouds + [cloud.mapped(np.diag(_FLIP)) for cloud in clouds]))
+        shares = logits.softmax(dim=-1).numpy()
+    sampled = np.concatenate(shares[:DRAWS] + shares[DRAWS:, :, LABEL_MIRROR]) ** SHARPNESS
+    placed = (found[:DRAWS].numpy() + found[DRAWS:, MIRROR].numpy() * _FLIP) / 2
+    joints = np.mean([cloud.centre + cloud.scale * each for cloud, each in zip(clouds, placed, strict=True)], axis=0)
+
+    surface = join_surfaces(surfaces)
+    sampled, further = sort_limbs(surface, sampled / sampled.sum(axis=1, keepdims=True), joints)
+    weights = spread_weights(character, surface, sampled)
+    parts = labels_to_parts(weights).astype(np.float32)
+    unfitted = weights.argmax(axis=1) >= len(JOINTS)
+    if further.any():
+        unfitted |= further[KDTree(surface.points).query(character.points)[1]]
+    return Rig(parts, joints, np.where(unfitted, UNFITTED, parts.argmax(axis=1)).astype(np.int8))
+
+
+@cache
+def _network(weights_file: Path) -> RigNetwork:
+    return load_weights(RigNetwork(), weights_file)

@@ -1,0 +1,112 @@
+"""The default transfer: each bone turns as its human part does, about its contact with its host."""
+
+import numpy as np
+from jaxtyping import Float
+
+from vidanimator.body.contacts import foot_contacts
+from vidanimator.body.kinematics import Positions, Turns, lessen_tilt, swing
+from vidanimator.body.motion import Motion
+from vidanimator.body.skeleton import ARMS, HIP_SOCKETS, INDEX, LEGS, PARENTS, SIDES
+from vidanimator.character.animation import Animation, Skin
+from vidanimator.character.rig import Rig
+from vidanimator.character.upright import Character
+from vidanimator.transfer.skinning import build_skin
+from vidanimator.transfer.stance import Leg, standing_legs
+
+# The parts that are swung onto the human's T-pose, and the joint at which each points.
+_TIPS = {
+    INDEX[side + part]: INDEX[side + tip]
+    for side in SIDES
+    for part, tip in (("Arm", "ForeArm"), ("ForeArm", "Hand"), ("UpLeg", "Leg"), ("Leg", "Foot"))
+}
+BACKWARDS = -0.6  # cosine: a limb that points further from the human's than this is lined up end for end
+HIP_SHARE = 0.53  # of a human's height, at which the hips stand
+# The share of the human's lean that is kept, where all of it would tip the character over.
+ANIMAL_TRUNK_TILT, ANIMAL_LEG_TILT, BASE_TILT = 0.25, 0.6, 0.3
+SQUASH = 0.6  # of the human's crouch, shown by a legless character as a shorter spine
+
+
+def transfer_motion(motion: Motion, character: Character, rig: Rig) -> Animation:
+    skin, vertices = build_skin(character, rig), character.mesh.vertices
+    legs = standing_legs(skin, vertices)
+    human_turns, human_positions = motion.world()
+    turns = human_turns[:, list(skin.parts)]
+    swings = rest_swings(skin, vertices, legs, motion)
+    if len(legs) > 2:
+        for bone, part in enumerate(skin.parts):
+            if part in LEGS or part <= INDEX["Spine2"]:
+                turns[:, bone] = lessen_tilt(turns[:, bone], ANIMAL_LEG_TILT if part in LEGS else ANIMAL_TRUNK_TILT)
+    elif not legs:
+        turns[:, 0] = lessen_tilt(turns[:, 0], BASE_TILT)
+    turns = turns @ swings
+    shifts = None
+    if motion.shifts is not None:
+        size = character.height * HIP_SHARE / motion.hip_height
+        shifts = size * np.einsum("fjab,fjb->fja", human_turns[:, list(PARENTS)], motion.shifts)[:, list(skin.parts)]
+
+    hips = human_positions[:, HIP_SOCKETS].mean(axis=1)
+    if motion.shifts is not None:
+        hips -= np.einsum("fab,fb->fa", human_turns[:, 0], motion.shifts[:, HIP_SOCKETS].mean(axis=1))
+    if legs:
+        positions = _chain(skin, turns, shifts)
+        sockets = [leg.bones[0] for leg in legs]
+        anchor = _chain(skin, turns, None)[:, sockets].mean(axis=1)
+        path = hips
+    else:
+        flight = foot_contacts(motion).clearance.min(axis=1)
+        crouch = np.clip(1 - (hips[:, 1] - flight) / motion.hip_height, 0, 0.6)
+        positions = _chain(skin, turns, shifts, 1 - SQUASH * crouch)
+        # The character rides on the point of the floor under its root.
+        anchor = positions[:, 0] - turns[:, 0, :, 1] * skin.heads[0, 1]
+        path = np.column_stack([hips[:, 0], flight, hips[:, 2]])
+    path = path * travel_scale(skin, vertices, legs, motion)
+    return Animation.from_world(skin, motion.fps, motion.start, turns, positions + (path - anchor)[:, None])
+
+
+def rest_swings(
+    skin: Skin, vertices: Float[np.ndarray, "vertices 3"], legs: list[Leg], motion: Motion
+) -> Float[np.ndarray, "bones 3 3"]:
+    """For each bone, the turn from the character's rest pose to the human's. An animal's legs keep their stance."""
+    hosts, swings = skin.hosts or skin.parents, np.tile(np.eye(3), (len(skin.names), 1, 1))
+    for bone in skin.carried_by(0):
+        part, host = skin.parts[bone], hosts[bone]
+        if part in _TIPS and (len(legs) <= 2 or part in ARMS):
+            ours, human = _direction(skin, vertices, bone), motion.rest[_TIPS[part]] - motion.rest[part]
+            backwards = ours @ human < BACKWARDS * np.linalg.norm(ours) * np.linalg.norm(human)
+            swings[bone] = swing(-ours if backwards else ours, human)
+        elif part in ARMS and skin.parts[host] in ARMS:
+            swings[bone] = swings[host]
+    return swings
+
+
+def travel_scale(skin: Skin, vertices: Float[np.ndarray, "vertices 3"], legs: list[Leg], motion: Motion) -> float:
+    """Metres that the character covers for each of the human's: the ratio of their hips' heights, legs straight."""
+    if not legs:
+        return float(vertices[:, 1].max() * HIP_SHARE / motion.hip_height)
+    swung = _chain(skin, rest_swings(skin, vertices, legs, motion)[None], None)[0]
+    ends = [(leg.bones[0], leg.bones[-1]) for leg in legs]
+    return float(np.mean([swung[hip, 1] - swung[end, 1] + skin.heads[end, 1] for hip, end in ends]) / motion.hip_height)
+
+
+def _direction(skin: Skin, vertices: np.ndarray, bone: int) -> np.ndarray:
+    """Towards the next bone of the limb or, without one, through the middle of the bone's own region."""
+    hosts, part = skin.hosts or skin.parents, skin.parts[bone]
+    for below in skin.carried_by(bone)[1:]:
+        if hosts[below] == bone and skin.parts[below] == _TIPS[part]:
+            reach = skin.heads[below] - skin.heads[bone]
+            # A bone that holds nothing says where the limb points only while its joint is the fitted one.
+            if skin.hold(skin.carried_by(below)).any():
+                return reach
+    own = skin.bones[:, 0] == bone
+    return vertices[own].mean(axis=0) - skin.heads[bone] if own.any() else np.zeros(3)
+
+
+def _chain(skin: Skin, turns: Turns, shifts: Positions | None, squash: np.ndarray | None = None) -> Positions:
+    """Every head carried by its host, with the root at the origin. `squash` scales the spine's offsets."""
+    hosts, positions = skin.hosts or skin.parents, np.zeros(turns.shape[:3])
+    for bone in skin.carried_by(0)[1:]:
+        offset = turns[:, hosts[bone]] @ (skin.heads[bone] - skin.heads[hosts[bone]])
+        if squash is not None and skin.parts[bone] <= INDEX["Neck"]:
+            offset *= squash[:, None]
+        positions[:, bone] = positions[:, hosts[bone]] + offset + (0 if shifts is None else shifts[:, bone])
+    return positions

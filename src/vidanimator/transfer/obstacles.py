@@ -1,0 +1,60 @@
+"""The trunk and head as distance fields, each carried by a bone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from jaxtyping import Float
+from scipy import ndimage
+
+from vidanimator.character.surface import Surface
+
+CELLS = 36  # along the longest side of a field
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Signed distances to a solid at rest: negative inside."""
+
+    bone: int
+    corner: Float[np.ndarray, "3"]
+    cell: float
+    distances: Float[np.ndarray, "x y z"]
+    slopes: Float[np.ndarray, "3 x y z"]
+
+    def measure(self, points: Float[np.ndarray, "*batch 3"]) -> Float[np.ndarray, "*batch"]:
+        """Infinite beyond the field."""
+        return ndimage.map_coordinates(self.distances, self._cells(points), order=1, cval=np.inf)
+
+    def way_out(self, points: Float[np.ndarray, "points 3"]) -> Float[np.ndarray, "points 3"]:
+        slopes = np.stack([ndimage.map_coordinates(each, self._cells(points), order=1) for each in self.slopes], -1)
+        return slopes / (np.linalg.norm(slopes, axis=-1, keepdims=True) + 0.05)
+
+    def _cells(self, points: np.ndarray) -> np.ndarray:
+        return np.moveaxis((points - self.corner) / self.cell, -1, 0)
+
+
+def make_obstacle(bone: int, surface: Surface, own: np.ndarray, margin: float) -> Obstacle:
+    """The solid under the samples `own`, as the union of their inner balls, which needs no closed mesh."""
+    points, radii = surface.points[own], surface.radii[own]
+    # A sample on a sheet has no far side, and its ball would be all air: none may leave the region's box by much.
+    low, high = points.min(axis=0), points.max(axis=0)
+    radii = np.minimum(radii, np.sort(high - low)[1] / 2)
+    centres = points - surface.normals[own] * radii[:, None]
+    solid = np.all((centres >= low) & (centres <= high), axis=1)
+    centres, radii = np.concatenate([centres[solid], points]), np.concatenate([radii[solid], np.zeros(len(points))])
+
+    cell = float((high - low).max() + 2 * margin) / CELLS
+    corner = low - margin - cell
+    shape = np.ceil((high - low + 2 * margin) / cell).astype(int) + 3
+    grid = (corner + cell * np.indices(shape).reshape(3, -1).T).astype(np.float32)
+    outside = np.full(len(grid), np.inf, np.float32)
+    for block in np.array_split(np.arange(len(centres)), len(centres) // 64 + 1):
+        near = centres[block].astype(np.float32)
+        squares = np.sum(grid**2, axis=1) + np.sum(near**2, axis=1)[:, None] - 2 * near @ grid.T
+        np.minimum(outside, (np.sqrt(squares.clip(min=0)) - radii[block, None].astype(np.float32)).min(0), out=outside)
+    outside = outside.reshape(shape)
+    # Inside, the nearest ball's wall may be deep in another ball, so depth is measured again from the open air.
+    depth = (ndimage.distance_transform_edt(outside < 0) - 0.5) * cell
+    distances = np.where(outside < 0, np.minimum(outside, -depth + cell / 2), outside)
+    slopes = np.stack(np.gradient(ndimage.gaussian_filter(distances, 1.2, mode="nearest"), cell))
+    return Obstacle(bone, corner, cell, distances, slopes)
