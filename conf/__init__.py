@@ -1,0 +1,1 @@
+"""The project: its defaults and groups for Hydra, its schema, and its file. Private."""

@@ -1,0 +1,4 @@
+option: default
+feet: true
+floor: true
+arms: true

@@ -1,0 +1,4 @@
+option: none
+feet: false
+floor: false
+arms: false

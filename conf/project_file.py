@@ -1,0 +1,87 @@
+"""Reading and writing a project file."""
+
+import dataclasses
+import os
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from vidanimator.conf.compose import group_defaults
+from vidanimator.conf.patches import patch_data
+from vidanimator.conf.schema import GROUPS, VERSION, Project
+from vidanimator.conf.settings import Settings, read_settings
+from vidanimator.conf.values import Raw
+from vidanimator.errors import InputError
+
+MAX_BYTES = 4 << 20
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Leaves every value as text for its key's reader, so that `note: no` and `time: 010` mean what they say."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        mapping, seen = super().construct_mapping(node, deep), set()
+        for key, _ in node.value:
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
+            seen.add(key.value)
+        return mapping
+
+
+def read_project_file(path: Path) -> Settings:
+    remedy = "give a project file, in YAML, with the keys video and character"
+    if not path.is_file():
+        raise InputError(f"{path} {'is not a file' if path.exists() else 'does not exist'}; {remedy}.")
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is larger than a project may be ({MAX_BYTES >> 20} MB); {remedy}.")
+    try:
+        data = yaml.load(path.read_bytes(), _TextLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        hint = "indent with spaces" if "'\\t'" in str(error.problem) else "correct it"
+        if "double-quoted" in str(error.context):
+            hint = "write a path with / or in single quotes"
+        raise InputError(f"{path} is not valid YAML at line {line} ({error.problem}); {hint}.") from None
+    except yaml.YAMLError:
+        raise InputError(f"{path} is not UTF-8 text; {remedy}, saved as UTF-8.") from None
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply; {remedy}.") from None
+    if not isinstance(data, dict):
+        raise InputError(f"{path} {'holds no keys' if data else 'is empty'}; {remedy}.")
+    return read_settings(Raw("", data, path.absolute().parent, str(path)))
+
+
+def project_text(project: Project, folder: Path) -> str:
+    """The file that, saved in `folder`, reads back as `project`."""
+    data = {"version": VERSION, **dataclasses.asdict(dataclasses.replace(project, patches=None))}
+    for group in GROUPS:
+        option = data[group]["option"]
+        if data[group] == group_defaults(group, option):
+            data[group] = option
+    data["patches"] = [patch_data(listed) for listed in project.patches]
+    plain = _plain(data, folder)
+    patches = plain.pop("patches")
+    lines = [f"{key}: {_one_line(value)}" for key, value in plain.items() if value != {}]
+    return "\n".join([*lines, "patches:", *(f"  - {_one_line(patch)}" for patch in patches), ""])
+
+
+def _one_line(value: Any) -> str:
+    listed = yaml.safe_dump([value], default_flow_style=True, sort_keys=False, allow_unicode=True, width=float("inf"))
+    return listed.strip()[1:-1]
+
+
+def _plain(value: Any, folder: Path) -> Any:
+    match value:
+        case dict():
+            return {key: _plain(item, folder) for key, item in value.items() if item is not None}
+        case list() | tuple():
+            return [_plain(item, folder) for item in value]
+        case float() if value.is_integer():
+            return int(value)
+        case Path() if value.is_relative_to(folder.parent):  # likely to be moved or sent along with the folder
+            relative = Path(os.path.relpath(value, folder)).as_posix()
+            return f"./{relative}" if relative.startswith("~") or relative.lower() == "null" else relative
+        case Path():
+            return value.as_posix()
+    return value

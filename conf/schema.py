@@ -1,0 +1,106 @@
+"""Every key of a project, with its type and its reader. The defaults are in config.yaml and the groups' files."""
+
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, get_args, get_origin
+
+from vidanimator.conf import values
+from vidanimator.conf.values import Reader
+
+VERSION = 1  # of the project file
+CONFIG_FOLDER = Path(__file__).parent
+OUTPUT_FILES = {"glb": "animation.glb", "bvh": "human.bvh", "mp4": "video.mp4"}
+AUTO = "auto"
+FPS_RANGE = (1, 240)
+SIDE_RANGE = (16, 4096)  # pixels
+
+_AXIS = values.one_of(AUTO, "x", "y", "z", "-x", "-y", "-z")
+_Patch = TypeVar("_Patch")
+
+
+def _option(group: str) -> Reader:
+    """For the key that chooses one of the files in a group's folder."""
+    return values.one_of(*sorted(file.stem for file in (CONFIG_FOLDER / group).glob("*.yaml")))
+
+
+@dataclass
+class VideoConfig:
+    path: Annotated[Path, values.path]  # a video or a BVH file
+    start: Annotated[float | None, values.number(0)]  # seconds
+    end: Annotated[float | None, values.number(0)]
+
+
+@dataclass
+class CharacterConfig:
+    path: Annotated[Path, values.path]
+    up: Annotated[str, _AXIS]
+    forward: Annotated[str, _AXIS]
+
+
+@dataclass
+class MotionConfig:
+    fps: Annotated[float, values.number(*FPS_RANGE)]
+    in_place: Annotated[bool, values.switch]
+    mirror: Annotated[bool, values.switch]
+    loop: Annotated[bool, values.switch]
+
+
+@dataclass
+class CaptureConfig:
+    model_dir: Annotated[Path | None, values.path]
+
+
+@dataclass
+class TransferConfig:
+    option: Annotated[str, _option("transfer")]
+
+
+@dataclass
+class PolishConfig:
+    option: Annotated[str, _option("polish")]
+    feet: Annotated[bool, values.switch]
+    floor: Annotated[bool, values.switch]
+    arms: Annotated[bool, values.switch]
+
+
+@dataclass
+class RenderConfig:
+    width: Annotated[int, values.whole_number(*SIDE_RANGE)]
+    height: Annotated[int, values.whole_number(*SIDE_RANGE)]
+
+
+@dataclass
+class Project:
+    video: VideoConfig
+    character: CharacterConfig
+    motion: MotionConfig
+    capture: CaptureConfig
+    transfer: TransferConfig
+    polish: PolishConfig
+    render: RenderConfig
+    outputs: Annotated[list[str], values.several_of(*OUTPUT_FILES)]
+    artifacts: Annotated[Path, values.path]
+    # ListedPatch objects. They are set after composition: OmegaConf would take `${...}` in a note for a reference.
+    patches: Any = None
+
+    @property
+    def source_is_bvh(self) -> bool:
+        return self.video.path.suffix.lower() == ".bvh"
+
+    def enabled_patches(self, kind: type[_Patch]) -> tuple[_Patch, ...]:
+        return tuple(listed.patch for listed in self.patches if listed.enabled and isinstance(listed.patch, kind))
+
+
+def _readers(section: Any, prefix: str = "") -> dict[str, Reader]:
+    found = {}
+    for field in dataclasses.fields(section):
+        if dataclasses.is_dataclass(field.type):
+            found |= _readers(field.type, f"{field.name}.")
+        elif get_origin(field.type) is Annotated:
+            found[prefix + field.name] = get_args(field.type)[1]
+    return found
+
+
+READERS = _readers(Project)  # by dotted key
+GROUPS = tuple(key.removesuffix(".option") for key in READERS if key.endswith(".option"))

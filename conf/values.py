@@ -1,0 +1,161 @@
+"""Readers for the values that people type. Each takes a key's name and its raw value, and gives a checked one.
+
+A raw value is text from a project file, or a number, a bool or text from the command line or from Python.
+"""
+
+import difflib
+import math
+import os
+import re
+import reprlib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from vidanimator.errors import InputError
+
+
+@dataclass(frozen=True)
+class Raw:
+    """A value as it was given, with what is needed to read it and to complain about it."""
+
+    key: str
+    value: Any
+    folder: Path  # what a relative path starts from
+    origin: str = ""  # the project file, if it came from one
+
+    @property
+    def is_null(self) -> bool:
+        return self.value is None or (isinstance(self.value, str) and self.value.lower() in ("", "~", "null"))
+
+    def part(self, key: str, value: Any) -> "Raw":
+        return Raw(key, value, self.folder, self.origin)
+
+    def error(self, fault: str) -> InputError:
+        return InputError(f"{self.origin}: {fault}." if self.origin else f"{fault}.")
+
+    def refuse(self, remedy: str) -> InputError:
+        return self.error(f"{self.key} cannot be {'empty' if self.is_null else reprlib.repr(self.value)}; {remedy}")
+
+
+Reader = Callable[[Raw], Any]
+
+
+def _fold(name: object) -> str:
+    return re.sub(r"(?<=\w)[\s_-]+", "", str(name).strip().lower())
+
+
+def match_name(name: object, valid: Iterable[str]) -> str | None:
+    """The valid name that `name` spells, in any letter case and with any separators between its words."""
+    return {_fold(option): option for option in valid}.get(_fold(name))
+
+
+def nearest_name(name: object, valid: Iterable[str]) -> str:
+    folded = {_fold(option): option for option in valid}
+    return folded[difflib.get_close_matches(_fold(name)[:100], folded, n=1, cutoff=0)[0]]
+
+
+def one_of(*options: str) -> Reader:
+    def read(raw: Raw) -> str:
+        listed = ", ".join(options)
+        if not isinstance(raw.value, str):
+            raise raw.refuse(f"choose from {listed}")
+        if found := match_name(raw.value.strip().removeprefix("+"), options):
+            return found
+        raise raw.refuse(f"the nearest valid value is {nearest_name(raw.value, options)} (choose from {listed})")
+
+    return read
+
+
+def number(low: float = -math.inf, high: float = math.inf) -> Reader:
+    def read(raw: Raw) -> float:
+        try:
+            value = math.nan if isinstance(raw.value, bool) else float(raw.value)
+        except (TypeError, ValueError, OverflowError):
+            value = math.nan
+        if not math.isfinite(value):
+            raise raw.refuse("give a plain number, such as 2 or 2.5")
+        if not low <= value <= high:
+            raise raw.refuse(f"the nearest valid value is {min(max(value, low), high):g}")
+        return value
+
+    return read
+
+
+def whole_number(low: float, high: float = math.inf) -> Reader:
+    def read(raw: Raw) -> int:
+        value = number(low, high)(raw)
+        if not value.is_integer():
+            raise raw.refuse(f"the nearest valid value is {round(value)}")
+        return int(value)
+
+    return read
+
+
+def switch(raw: Raw) -> bool:
+    word = str(raw.value).lower() if isinstance(raw.value, str | int) else ""
+    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise raw.refuse("give true or false")
+    return word in ("true", "yes", "on", "1")
+
+
+def text(raw: Raw) -> str:
+    if not isinstance(raw.value, str | int | float):
+        raise raw.refuse("give plain text, in quotes")
+    return str(raw.value)
+
+
+def path(raw: Raw) -> Path:
+    """An absolute path. A link keeps its own name and folder, where a mesh's side files lie."""
+    if not isinstance(raw.value, str | os.PathLike) or not str(raw.value):
+        raise raw.refuse("give a path")
+    name = os.fspath(raw.value)
+    if re.search(r"[\x00-\x1f]", name):
+        raise raw.refuse("write the path with / or in single quotes, since double quotes make \\ an escape")
+    if not os.path.lexists(raw.folder / name):
+        name = os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 (pathlib's raises on ~unknown)
+    place = raw.folder / name
+    return Path(os.path.normpath(Path(os.path.realpath(place.parent), place.name)))
+
+
+def items(raw: Raw) -> list[Raw]:
+    if not isinstance(raw.value, list | tuple):
+        raise raw.refuse("give a list, such as [a, b]")
+    return [raw.part(raw.key, item) for item in raw.value]
+
+
+def several_of(*options: str) -> Reader:
+    def read(raw: Raw) -> list[str]:
+        chosen = {one_of(*options)(item) for item in ([raw] if isinstance(raw.value, str) else items(raw))}
+        if not chosen:
+            raise raw.refuse(f"list at least one of {', '.join(options)}")
+        return [option for option in options if option in chosen]
+
+    return read
+
+
+def triple(raw: Raw) -> tuple[float, ...]:
+    if not isinstance(raw.value, list | tuple) or len(raw.value) != 3:
+        raise raw.refuse("give three numbers, as [x, y, z]")
+    return tuple(map(number(), items(raw)))
+
+
+def record(raw: Raw, readers: Mapping[str, Reader], required: Iterable[str] = ()) -> dict[str, Any]:
+    """A mapping whose keys all have a reader. Empty values are left out."""
+    if not isinstance(raw.value, Mapping):
+        raise raw.refuse(f"give keys and values, such as {{{next(iter(readers))}: ...}}")
+    found = {}
+    for typed, value in raw.value.items():
+        name = match_name(typed, readers)
+        if name is None:
+            nearest = nearest_name(typed, readers)
+            raise raw.error(f"{raw.key} has no key {reprlib.repr(typed)}; the nearest valid key is {nearest}")
+        if name in found:
+            raise raw.error(f"{raw.key} gives {name} twice; keep one")
+        if not (part := raw.part(f"{name} of {raw.key}", value)).is_null:
+            found[name] = readers[name](part)
+    for name in required:
+        if name not in found:
+            raise raw.error(f"{raw.key} has no {name}; add one")
+    return found

@@ -1,0 +1,81 @@
+"""What can be refused before any long work starts."""
+
+import math
+import os
+from pathlib import Path
+
+from vidanimator.conf.schema import Project
+from vidanimator.conf.values import nearest_name
+from vidanimator.edits.patches import PosePatch, WeightPatch
+from vidanimator.errors import InputError
+from vidanimator.formats.mesh_files import MESH_SUFFIXES
+
+TIME_SLACK = 0.05  # seconds past the end that still count as the end, since players round a clip's length
+
+
+def check_files(project: Project) -> None:
+    source, mesh = project.video.path, project.character.path
+    _check_file(source, "a video or a BVH file")
+    if source.suffix.lower() in MESH_SUFFIXES:
+        raise InputError(
+            f"{source} is a mesh, not a motion; give the video or BVH file first and the character second."
+        )
+    kinds = f"a mesh ({', '.join(MESH_SUFFIXES)})"
+    _check_file(mesh, kinds)
+    if mesh.suffix.lower() not in MESH_SUFFIXES:
+        raise InputError(f"{mesh} is not a kind of mesh that VidAnimator reads; give {kinds}.")
+    for patch in project.enabled_patches(WeightPatch):
+        if patch.vertices:
+            _check_file(patch.vertices, "a .npy file of vertex positions")
+    check_folder(project.artifacts, "artifacts=")
+
+
+def _check_file(path: Path, wanted: str) -> None:
+    if not os.path.exists(path):  # noqa: PTH110 (pathlib's raises on a name that is too long)
+        twins = [file.name for file in path.parent.glob("*") if file.suffix.lower() == path.suffix.lower()]
+        nearest = f" (the nearest name there is {nearest_name(path.name, twins)})" if twins else ""
+        raise InputError(f"{path} does not exist{nearest}; give {wanted}.")
+    if not path.is_file():
+        raise InputError(f"{path} is {'a folder' if path.is_dir() else 'not a regular file'}; give {wanted}.")
+    if not os.access(path, os.R_OK):
+        raise InputError(f"{path} may not be read; change its permissions.")
+    if path.stat().st_size == 0:
+        raise InputError(f"{path} is empty; give {wanted}.")
+
+
+def check_folder(folder: Path, option: str) -> None:
+    """That `folder` can be written in, or made."""
+    existing = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
+    if not existing.is_dir():
+        raise InputError(f"{existing} is a file, where a folder is needed; choose another with {option}DIR.")
+    if not os.access(existing, os.W_OK):
+        raise InputError(f"{existing} may not be written in; choose another folder with {option}DIR.")
+
+
+def check_times(project: Project) -> None:
+    """That the source opens, and that every time lies in it. A pose patch may lie outside the trim."""
+    source = project.video.path
+    if project.source_is_bvh:
+        from vidanimator.formats.bvh import read_bvh
+
+        motion = read_bvh(source)
+        duration, fps = motion.frames / motion.fps, motion.fps
+    else:
+        from vidanimator.formats.video_in import probe_video
+
+        video = probe_video(source)
+        duration, fps = video.duration, video.fps
+    last_frame = max(duration - 1 / fps, 0.0)
+    times = [
+        ("video.start", project.video.start, last_frame, 1e-6),
+        ("video.end", project.video.end, duration, TIME_SLACK),
+    ]
+    for number, listed in enumerate(project.patches, 1):
+        if listed.enabled and isinstance(listed.patch, PosePatch):
+            times.append((f"The time of patch {number}", listed.patch.time, duration, TIME_SLACK))
+    for name, time, limit, slack in times:
+        if time is not None and time > limit + slack:
+            nearest = math.floor(limit * 100 + 1e-6) / 100
+            raise InputError(
+                f"{name} is {time:g} s, past the end of {source}; the nearest valid time is {nearest:g} s."
+            )

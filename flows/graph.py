@@ -1,0 +1,73 @@
+"""The stage graph.
+
+video ── detect ── capture ── pose_edits ─────┐                     ┌─ export
+                                              ├─ transfer ── polish ┤
+mesh ── character ── weights ── weight_edits ─┘                     └─ render
+"""
+
+from dataclasses import dataclass
+
+from vidanimator.capture.model_files import model_files
+from vidanimator.conf.schema import AUTO, OUTPUT_FILES, Project
+from vidanimator.edits.patches import PosePatch, WeightPatch
+from vidanimator.formats.mesh_files import side_files
+from vidanimator.render.settings import RenderSettings
+from vidanimator.tasks.step import Step
+
+
+@dataclass(frozen=True)
+class Graph:
+    steps: list[Step]  # those that the outputs need, each after its inputs
+    outputs: dict[str, Step]  # by format
+    axes: Step | None  # the step that settles `auto`, if one is needed
+
+
+def build_graph(project: Project) -> Graph:
+    steps: list[Step] = []
+
+    def step(stage: str, task: str = "", depends: object = None, output: str = "", **arguments: object) -> Step:
+        steps.append(Step(stage, task or stage, arguments, depends, OUTPUT_FILES.get(output), task == "character_axes"))
+        return steps[-1]
+
+    video, playback, polish = project.video, project.motion, project.polish
+    clip = {"path": video.path, "start": video.start or None, "end": video.end}
+    if project.source_is_bvh:
+        captured = step("capture", "capture_bvh", **clip, fps=playback.fps)
+    else:
+        models = project.capture.model_dir
+        landmarks = step("detect", depends=model_files(models), **clip, model_dir=models)
+        captured = step("capture", landmarks=landmarks, fps=playback.fps)
+    motion = step(
+        "pose_edits",
+        motion=captured,
+        patches=project.enabled_patches(PosePatch),
+        in_place=playback.in_place,
+        mirror=playback.mirror,
+        loop=playback.loop,
+    )
+
+    path, up, forward = project.character.path, project.character.up, project.character.forward
+    beside = [(file.name.lower(), file) for file in side_files(path)]
+    mesh = step("character", "character_mesh", depends=(path.suffix.lower(), beside), path=path)
+    axes = step("character", "character_axes", mesh=mesh, up=up, forward=forward) if AUTO in (up, forward) else None
+    character = step("character", mesh=mesh, axes=axes or (up, forward))
+    predicted = step("weights", character=character)
+    rig = step("weight_edits", character=character, rig=predicted, patches=project.enabled_patches(WeightPatch))
+
+    moved = step("transfer", f"transfer_{project.transfer.option}", motion=motion, character=character, rig=rig)
+    switches = {"feet": polish.feet, "floor": polish.floor, "arms": polish.arms}
+    animation = step("polish", animation=moved, motion=motion, character=character, **switches)
+
+    settings = RenderSettings(**vars(project.render))
+    sound = None if project.source_is_bvh else video.path
+    formats = {
+        "glb": step("export", "export_glb", output="glb", character=character, animation=animation),
+        "bvh": step("export", "export_bvh", output="bvh", motion=motion),
+        "mp4": step("render", output="mp4", character=character, animation=animation, settings=settings, sound=sound),
+    }
+    outputs = {name: formats[name] for name in project.outputs}
+    needed = set(outputs.values())
+    for later in reversed(steps):
+        if later in needed:
+            needed.update(later.inputs)
+    return Graph([each for each in steps if each in needed], outputs, axes if axes in needed else None)

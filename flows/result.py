@@ -1,0 +1,17 @@
+"""What a run gives back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class StageReport:
+    cached: bool  # whether all of the stage's work was already in the store
+    seconds: float  # spent computing it in this run
+
+
+@dataclass(frozen=True)
+class Result:
+    outputs: dict[str, Path]  # by format ("glb", "bvh", "mp4"), then "project" and "run"
+    stages: dict[str, StageReport]  # those that the outputs need, in the graph's order
+    warnings: list[str]

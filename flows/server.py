@@ -1,0 +1,123 @@
+"""The Prefect API that flows talk to: the user's own if PREFECT_API_URL names one, else one inside this process."""
+
+import asyncio
+import atexit
+import contextvars
+import functools
+import gc
+import os
+import secrets
+import shutil
+import socket
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from vidanimator.errors import InputError
+
+LOOPBACK = "127.0.0.1"
+# Prefect reads these when it is first imported.
+_NO_TELEMETRY = {
+    "DO_NOT_TRACK": "1",
+    "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+    "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
+    "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
+}
+_STARTING = threading.Lock()
+
+
+@contextmanager
+def prefect_api() -> Iterator[None]:
+    """Import Prefect and point it at a server. The first use takes seconds; the server then stays warm."""
+    with _STARTING:
+        settings = _connect()
+    from prefect.settings import temporary_settings
+
+    with temporary_settings(settings):
+        yield
+
+
+@functools.cache
+def _connect() -> dict[Any, Any]:
+    os.environ.update(_NO_TELEMETRY)
+    if "prefect" not in sys.modules:
+        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")  # a run reports its own errors
+    collecting = gc.isenabled()
+    gc.disable()  # these imports make no garbage, and looking for it takes a fifth of their time
+    try:
+        url = os.environ.get("PREFECT_API_URL")
+        return _reach(url) if url else _embed()
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _reach(url: str) -> dict[Any, Any]:
+    from prefect import get_client
+    from prefect.settings import PREFECT_API_URL, temporary_settings
+
+    settings: dict[Any, Any] = {PREFECT_API_URL: url}
+    with temporary_settings(settings), get_client(sync_client=True) as client:
+        if client.api_healthcheck():
+            raise InputError(f"No Prefect server answers at {url}; start it, or unset PREFECT_API_URL.")
+    return settings
+
+
+def _embed() -> dict[Any, Any]:
+    """Start a server that only this process can use, and that leaves nothing on disk."""
+    if "prefect" not in sys.modules:  # a profile in the user's own Prefect home is not ours to read or change
+        os.environ["PREFECT_HOME"] = tempfile.mkdtemp(prefix="vidanimator-")
+        atexit.register(shutil.rmtree, os.environ["PREFECT_HOME"], ignore_errors=True)
+    for name in "NO_PROXY", "no_proxy":
+        others = os.environ.get(name) or os.environ.get(name.swapcase(), "")
+        os.environ[name] = others if others == "*" or LOOPBACK in others else f"{LOOPBACK},{others}".rstrip(",")
+
+    from prefect import settings as names
+    from prefect.events.clients import NullEventsClient
+    from prefect.events.worker import EventsWorker
+
+    listener = socket.create_server((LOOPBACK, 0))
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an acknowledgement
+    password = f"vidanimator:{secrets.token_hex()}"  # other users and web pages reach loopback too
+    settings: dict[Any, Any] = {
+        names.PREFECT_API_URL: f"http://{LOOPBACK}:{listener.getsockname()[1]}/api",
+        names.PREFECT_API_KEY: None,
+        names.PREFECT_API_AUTH_STRING: password,
+        names.PREFECT_SERVER_API_AUTH_STRING: password,
+        names.PREFECT_SERVER_DATABASE_CONNECTION_URL: "sqlite+aiosqlite:///:memory:",
+        names.PREFECT_LOGGING_TO_API_ENABLED: False,
+    }
+    EventsWorker.set_client_override(NullEventsClient)  # events feed the UI, and this server has none
+    with names.temporary_settings(settings):
+        _serve(listener)
+    return settings
+
+
+def _serve(listener: socket.socket) -> None:
+    import uvicorn
+    from prefect.server.api.server import create_app
+
+    # Without its lifespan the app runs no migrations and no background services.
+    server = uvicorn.Server(uvicorn.Config(create_app(ephemeral=True), lifespan="off", log_config=None))
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=contextvars.copy_context().run, args=[loop.run_forever], daemon=True).start()
+    asyncio.run_coroutine_threadsafe(_create_tables(), loop).result()
+    asyncio.run_coroutine_threadsafe(server.serve([listener]), loop)  # until it accepts, requests queue on the socket
+
+
+async def _create_tables() -> None:
+    """Straight from Prefect's models, since replaying its migrations takes seconds."""
+    from prefect.server.database import provide_database_interface
+    from sqlalchemy.schema import CreateIndex, CreateTable
+
+    database = provide_database_interface()
+    async with (await database.engine()).begin() as connection:
+        # `create_all` fails on an index that the models declare twice.
+        for table in database.Base.metadata.tables.values():
+            await connection.execute(CreateTable(table))
+            for index in table.indexes:
+                if index.unique:
+                    await connection.execute(CreateIndex(index, if_not_exists=True))

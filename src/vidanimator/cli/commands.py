@@ -1,0 +1,127 @@
+"""The commands. Each imports what it needs when it runs, so that --help is quick."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from vidanimator import __version__
+from vidanimator.api import DEFAULT_OUT
+from vidanimator.errors import InputError
+
+if TYPE_CHECKING:
+    from vidanimator.conf.schema import Project
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLE_CHARACTERS = ("mascot", "dinosaur", "flower")  # the first is the default
+SECONDS_A_DAY = 86400
+
+_SETTINGS_HELP = """\b
+Settings, with their defaults:
+  video.start, video.end          seconds (the whole clip)
+  character.up, character.forward auto, x, y, z, -x, -y or -z (auto)
+  motion.fps                      (30)
+  motion.in_place, .mirror, .loop (false)
+  polish                          default or none; switches .feet, .floor, .arms
+  render.width, render.height     (1280, 720)
+  outputs                         ([glb,bvh,mp4])
+  artifacts                       the cache's folder (./artifacts)
+"""
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def commands() -> None:
+    """Animate an unrigged 3D mesh with the motion of a person in a video."""
+
+
+def _run_options(command: Callable[..., None]) -> Callable[..., None]:
+    out = click.option("-o", "--out", default=DEFAULT_OUT, metavar="DIR", show_default=True, help="Where results go.")
+    return out(click.argument("settings", nargs=-1, metavar="[KEY=VALUE]...")(command))
+
+
+@commands.command(epilog=_SETTINGS_HELP)
+@click.argument("source")
+@click.argument("character")
+@_run_options
+def animate(source: str, character: str, settings: tuple[str, ...], out: str) -> None:
+    """Make a mesh perform the motion in a video.
+
+    SOURCE is a video of a person, or a BVH file. CHARACTER is an OBJ, GLB, glTF, FBX, PLY or STL mesh.
+    """
+    from vidanimator.conf.load import project_from_paths
+
+    _animate(project_from_paths(source, character, overrides=settings), out)
+
+
+@commands.command(epilog=_SETTINGS_HELP)
+@click.argument("project", metavar="PROJECT.yaml")
+@_run_options
+def run(project: str, settings: tuple[str, ...], out: str) -> None:
+    """Run a project file, with its patches."""
+    from vidanimator.conf.load import project_from_file
+
+    _animate(project_from_file(project, settings), out)
+
+
+@commands.command(epilog=_SETTINGS_HELP, options_metavar=f"[OPTIONS] [{'|'.join(SAMPLE_CHARACTERS)}]")
+@_run_options
+def demo(settings: tuple[str, ...], out: str) -> None:
+    """Animate a built-in character with a built-in video."""
+    from vidanimator.conf import values
+    from vidanimator.conf.load import project_from_paths
+
+    name = SAMPLE_CHARACTERS[0]
+    if settings and "=" not in settings[0]:
+        name = values.one_of(*SAMPLE_CHARACTERS)(values.Raw("the sample character", settings[0], SAMPLES))
+        settings = settings[1:]
+    _animate(project_from_paths(SAMPLES / "dance.mp4", SAMPLES / f"{name}.glb", overrides=settings), out)
+
+
+def _animate(project: "Project", out: str) -> None:
+    from vidanimator.cli.display import print_result, progress_bars
+    from vidanimator.conf.load import typed_path
+    from vidanimator.flows.animate import animate_project
+
+    with progress_bars() as watcher:
+        result = animate_project(project, typed_path("-o", out), watcher)
+    print_result(result)
+
+
+@commands.group()
+def cache() -> None:
+    """Look at or empty the store of computed stages."""
+
+
+def _store(context: click.Context, parameter: click.Parameter, setting: str) -> Path:
+    from vidanimator.conf.load import typed_path
+
+    store = typed_path("artifacts", setting.removeprefix("artifacts="))
+    if store.is_file():
+        raise InputError(f"{store} is a file; name the store's folder with artifacts=DIR.")
+    return store
+
+
+_store_argument: Any = click.argument("store", default="artifacts", metavar="[artifacts=DIR]", callback=_store)
+
+
+@cache.command()
+@_store_argument
+def info(store: Path) -> None:
+    """Show what each stage keeps in the store."""
+    from vidanimator.cli.display import print_usage
+    from vidanimator.store.upkeep import measure_store
+
+    print_usage(store, measure_store(store))
+
+
+@cache.command()
+@_store_argument
+@click.option("--older-than", type=click.FloatRange(0), default=0, metavar="DAYS", help="Keep what was used since.")
+def prune(store: Path, older_than: float) -> None:
+    """Empty the store, but for what running jobs use."""
+    from vidanimator.cli.display import describe_usage
+    from vidanimator.store.upkeep import prune_store
+
+    click.echo(f"Removed {describe_usage(prune_store(store, older_than * SECONDS_A_DAY))} from {store}")

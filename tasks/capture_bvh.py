@@ -1,0 +1,12 @@
+"""Take the motion from a BVH file."""
+
+from pathlib import Path
+
+from vidanimator.body.motion import Motion
+from vidanimator.capture.resample import resample_motion
+from vidanimator.formats.bvh import read_bvh
+from vidanimator.reporting import Reporter
+
+
+def run(reporter: Reporter, path: Path, start: float | None, end: float | None, fps: float) -> Motion:
+    return resample_motion(read_bvh(path), start, end, fps)

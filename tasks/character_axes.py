@@ -1,0 +1,9 @@
+"""Settle the axes that the project leaves on `auto`."""
+
+from vidanimator.character.mesh import Mesh
+from vidanimator.reporting import Reporter
+from vidanimator.rigging.orientation import settle_axes
+
+
+def run(reporter: Reporter, mesh: Mesh, up: str, forward: str) -> tuple[str, str]:
+    return settle_axes(mesh, up, forward, reporter)

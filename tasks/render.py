@@ -1,0 +1,20 @@
+"""Film the animated character, with the source's sound."""
+
+from pathlib import Path
+
+from vidanimator.character.animation import Animation
+from vidanimator.character.upright import Character
+from vidanimator.render.movie import render_movie
+from vidanimator.render.settings import RenderSettings
+from vidanimator.reporting import Reporter
+
+
+def run(
+    reporter: Reporter,
+    character: Character,
+    animation: Animation,
+    settings: RenderSettings,
+    sound: Path | None,
+    file: Path,
+) -> None:
+    render_movie(character.mesh, animation, file, settings, sound, reporter)

@@ -1,0 +1,11 @@
+"""Apply the weight patches."""
+
+from vidanimator.character.rig import Rig
+from vidanimator.character.upright import Character
+from vidanimator.edits.patches import WeightPatch
+from vidanimator.edits.weights import apply_weight_patches
+from vidanimator.reporting import Reporter
+
+
+def run(reporter: Reporter, character: Character, rig: Rig, patches: tuple[WeightPatch, ...]) -> Rig:
+    return apply_weight_patches(character, rig, patches)

@@ -1,0 +1,10 @@
+"""Predict the character's weights and joints."""
+
+from vidanimator.character.rig import Rig
+from vidanimator.character.upright import Character
+from vidanimator.reporting import Reporter
+from vidanimator.rigging.predict import predict_rig
+
+
+def run(reporter: Reporter, character: Character) -> Rig:
+    return predict_rig(character)
