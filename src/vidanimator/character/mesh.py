@@ -22,13 +22,20 @@ class TextureMap:
     sampler: dict[str, int] = field(default_factory=dict)  # glTF's wrap modes and filters
     options: dict[str, Any] = field(default_factory=dict)  # glTF's texCoord, scale, strength and extensions
 
+    def placement(self) -> tuple[int, Float[np.ndarray, "2 3"]]:
+        """The UV set that the map reads, and its KHR_texture_transform as a matrix."""
+        change = self.options.get("extensions", {}).get("KHR_texture_transform", {})
+        cos, sin = np.cos(change.get("rotation", 0)), np.sin(change.get("rotation", 0))
+        matrix = np.c_[np.array([[cos, sin], [-sin, cos]]) * change.get("scale", (1, 1)), change.get("offset", (0, 0))]
+        return int(change.get("texCoord", self.options.get("texCoord", 0))), matrix
+
 
 @dataclass(frozen=True)
 class Material:
-    """Colours are linear. The default is the plain material of a mesh that came with none."""
+    """Colours are linear."""
 
     name: str = "Plain"
-    colour: tuple[float, ...] = (0.8, 0.8, 0.8, 1.0)  # RGBA; multiplies the texture and the vertex colours
+    colour: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)  # RGBA; multiplies the texture and the vertex colours
     metallic: float = 0.0
     roughness: float = 0.6
     emissive: tuple[float, ...] = (0.0, 0.0, 0.0)
@@ -40,6 +47,9 @@ class Material:
 
     def map(self, slot: str) -> TextureMap | None:
         return next((texture for texture in self.maps if texture.slot == slot), None)
+
+
+CLAY = Material(colour=(0.85, 0.55, 0.32, 1.0), roughness=0.5)  # for a mesh that came with no colour at all
 
 
 @dataclass(frozen=True)

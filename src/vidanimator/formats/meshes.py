@@ -1,22 +1,107 @@
-"""Reads a character's mesh."""
+"""Reads a character's mesh, in any supported format, and refuses what cannot be animated."""
 
+import struct
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import trimesh
 
-from vidanimator.character.mesh import Mesh
+from vidanimator.character.mesh import Material, Mesh, TextureMap
 from vidanimator.errors import InputError
+from vidanimator.formats.fbx import read_fbx
+from vidanimator.formats.gltf import read_gltf
+from vidanimator.formats.images import ImageShelf
+from vidanimator.formats.mesh_files import MAX_FILE_BYTES, MESH_SUFFIXES
 from vidanimator.formats.normals import with_normals
+from vidanimator.formats.obj import read_obj
+from vidanimator.formats.pieces import MeshFault
+from vidanimator.formats.ply import read_ply
+from vidanimator.formats.stl import read_stl
 from vidanimator.reporting import SILENT, Reporter
+
+_READERS = {
+    ".obj": read_obj,
+    ".glb": read_gltf,
+    ".gltf": read_gltf,
+    ".fbx": read_fbx,
+    ".ply": read_ply,
+    ".stl": read_stl,
+}
+# What a reader meets when a file's structure is not what its format says.
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, struct.error)
 
 
 def read_mesh(path: Path, reporter: Reporter = SILENT) -> Mesh:
-    """The mesh in the file's own coordinates, with node transforms applied."""
+    """The mesh in the file's own coordinates, with node transforms applied and normals on every vertex."""
+    suffix = path.suffix.lower()
     try:
-        loaded = trimesh.load_mesh(path, process=False)
-    except Exception as error:
-        raise InputError(f"{path} is not a readable mesh: export it again.") from error
-    if not len(loaded.faces):
-        raise InputError(f"{path} has no faces: export it again.")
-    return with_normals(Mesh(np.array(loaded.vertices), np.array(loaded.faces)))[0]
+        if suffix not in _READERS:
+            raise MeshFault(f"is not a kind of mesh that can be read: give one of {', '.join(MESH_SUFFIXES)}")
+        if not path.is_file():
+            raise MeshFault("is not a file: check the path")
+        if not path.stat().st_size:
+            raise MeshFault("is empty: export or download it again")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise MeshFault(f"is larger than {MAX_FILE_BYTES >> 30} GiB: reduce its faces or its textures")
+        shelf = ImageShelf(path, reporter)
+        with np.errstate(all="ignore"):  # numbers that are not finite are refused or replaced below
+            mesh = _checked_shape(_READERS[suffix](path, path.read_bytes(), shelf))
+            return _checked_look(with_normals(mesh)[0], shelf)
+    except MeshFault as fault:
+        raise InputError(f"{path} {fault}.") from fault
+    except OSError as error:
+        raise InputError(
+            f"{error.filename or path} cannot be read ({error.strerror}): check its permissions."
+        ) from error
+    except _MALFORMED as error:
+        raise InputError(f"{path} is damaged or is not a real {suffix} file: export or download it again.") from error
+
+
+def _checked_shape(mesh: Mesh) -> Mesh:
+    """The mesh without the vertices that no face uses, which would mislead whatever measures it."""
+    if not len(mesh.faces):
+        if len(mesh.vertices):
+            raise MeshFault("is a point cloud, with no faces: build a surface from it first, for instance in MeshLab")
+        raise MeshFault("holds no mesh: export it again with the character selected")
+    used = np.zeros(len(mesh.vertices), bool)
+    used[mesh.faces] = True
+    mesh = mesh.reindexed(np.flatnonzero(used), (np.cumsum(used) - 1)[mesh.faces])
+    if not np.isfinite(mesh.vertices.astype(np.float32)).all():
+        raise MeshFault("has coordinates that are NaN or infinite: delete those vertices and export it again")
+    first, second, third = (mesh.vertices[corner] for corner in mesh.faces.T)
+    if not np.cross(second - first, third - first).any():
+        raise MeshFault("has no surface, since every face has collapsed: check its scale and export it again")
+    return mesh
+
+
+def _checked_look(mesh: Mesh, shelf: ImageShelf) -> Mesh:
+    """The mesh with only the materials that it uses, and every value in the range that glTF allows."""
+    used, indices = np.unique(mesh.material_indices(), return_inverse=True)
+    return replace(
+        mesh,
+        uvs=tuple(np.nan_to_num(uv, posinf=0, neginf=0) for uv in mesh.uvs),
+        colours=None if mesh.colours is None else np.nan_to_num(mesh.colours, nan=1).clip(0, 1),
+        face_materials=indices.astype(np.int32),
+        materials=tuple(_checked_material(mesh.materials[index], len(mesh.uvs), shelf) for index in used),
+    )
+
+
+def _checked_material(material: Material, uv_sets: int, shelf: ImageShelf) -> Material:
+    def fractions(*values: float) -> tuple[float, ...]:
+        return tuple(np.nan_to_num(np.array(values, float)).clip(0, 1).tolist())
+
+    def has_uvs(texture: TextureMap) -> bool:
+        return 0 <= texture.placement()[0] < uv_sets
+
+    if not all(map(has_uvs, material.maps)):
+        shelf.warn(f"material {material.name} has a texture but the mesh has no UVs for it, so it is left out")
+    metallic, roughness = fractions(material.metallic, material.roughness)
+    red, green, blue = fractions(*material.emissive)
+    return replace(
+        material,
+        colour=fractions(*material.colour),
+        emissive=(red, green, blue),
+        metallic=metallic,
+        roughness=roughness,
+        maps=tuple(filter(has_uvs, material.maps)),
+    )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from vidanimator.render.camera import Camera
-from vidanimator.render.kernel import kernel
+from vidanimator.render.kernel import inner, kernel
 from vidanimator.render.scene import Scene, linear
 from vidanimator.render.shading import LEVELS, TO_SRGB
 from vidanimator.render.shadows import FloorMap
@@ -20,7 +20,7 @@ def paint_backdrop(scene: Scene, camera: Camera, size: float, shadow: FloorMap, 
     return image
 
 
-@kernel
+@inner
 def _stripes(position: float, blur: float) -> float:
     """A square wave between -1 and 1 with stripes 1 wide, whose edges take `blur` to pass."""
     triangle = abs(position - 2 * np.floor(position / 2 + 0.25) - 0.5)

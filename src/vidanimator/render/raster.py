@@ -6,7 +6,7 @@ barycentric weights, and clipping at the near plane is a test of each sample's d
 
 import numpy as np
 
-from vidanimator.render.kernel import kernel
+from vidanimator.render.kernel import inner, kernel
 from vidanimator.render.surface import MASK, OPAQUE, Surface, Triple, blend, look_up
 
 NEAR = 0.01  # metres in front of the eye
@@ -16,22 +16,22 @@ SAMPLE_X = (np.array([4, 3, 6, 2, 1, 0, 5, 7]) + 0.5) / SAMPLES
 SAMPLE_Y = (np.array([2, 5, 4, 1, 6, 3, 7, 0]) + 0.5) / SAMPLES
 
 
-@kernel
+@inner
 def cross(a: Triple, b: Triple) -> Triple:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
-@kernel
+@inner
 def dot(a: Triple, b: Triple) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@kernel
+@inner
 def row_of(values: np.ndarray, row: int) -> Triple:
     return values[row, 0], values[row, 1], values[row, 2]
 
 
-@kernel
+@inner
 def edge_functions(projected: np.ndarray, corners: tuple[int, int, int]) -> tuple[Triple, Triple, Triple, float]:
     """Three lines whose values at (x, y, 1) are each corner's weight over depth, once divided by the determinant.
 
@@ -114,7 +114,7 @@ def cover_band(
                         owners[y - top, x - left, sample] = face
 
 
-@kernel
+@inner
 def _opaque_samples(surface: Surface, face: int, at: Triple, pixel: float) -> int:
     """Transparency as coverage, which needs no sorting: how many of a pixel's samples the face fills."""
     material = surface.materials[surface.face_materials[face]]

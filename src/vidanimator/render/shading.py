@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vidanimator.character.mesh import linear_to_srgb
-from vidanimator.render.kernel import kernel
+from vidanimator.render.kernel import inner, kernel
 from vidanimator.render.raster import SAMPLE_X, SAMPLE_Y, SAMPLES, cross, dot, edge_functions, row_of
 from vidanimator.render.shadows import FloorMap, lit_share
 from vidanimator.render.surface import Surface, Triple, blend, look_up
@@ -56,19 +56,19 @@ def shade_band(surface: Surface, frame: Frame, owners: np.ndarray, left: int, to
                     image[y, x, channel] = TO_SRGB[min(max(int(mixed * LEVELS + 0.5), 0), LEVELS)]
 
 
-@kernel
+@inner
 def _unit(x: float, y: float, z: float) -> Triple:
     scale = 1 / math.sqrt(x * x + y * y + z * z + 1e-30)
     return x * scale, y * scale, z * scale
 
 
-@kernel
+@inner
 def _vector(values: np.ndarray, corners: tuple[int, int, int], at: Triple) -> Triple:
     a, b, c = row_of(values, corners[0]), row_of(values, corners[1]), row_of(values, corners[2])
     return dot((a[0], b[0], c[0]), at), dot((a[1], b[1], c[1]), at), dot((a[2], b[2], c[2]), at)
 
 
-@kernel
+@inner
 def _shade(surface: Surface, frame: Frame, face: int, place: Triple) -> Triple:
     corners = surface.faces[face, 0], surface.faces[face, 1], surface.faces[face, 2]
     p, q, r, determinant = edge_functions(frame.projected, corners)
@@ -107,7 +107,7 @@ def _shade(surface: Surface, frame: Frame, face: int, place: Triple) -> Triple:
     return _roll_off(red + glow[0] * texel[0], green + glow[1] * texel[1], blue + glow[2] * texel[2])
 
 
-@kernel
+@inner
 def _reflect(
     lights: np.ndarray, key: float, normal: Triple, view: Triple, colour: Triple, roughness: float, metallic: float
 ) -> Triple:
@@ -140,7 +140,7 @@ def _reflect(
     return red, green, blue
 
 
-@kernel
+@inner
 def _roll_off(red: float, green: float, blue: float) -> Triple:
     """Bring bright colours under 1 without changing their hue; only the brightest go white."""
     peak = max(red, green, blue)

@@ -7,7 +7,7 @@ import numpy as np
 from jaxtyping import Float
 from scipy.ndimage import gaussian_filter
 
-from vidanimator.render.kernel import kernel
+from vidanimator.render.kernel import inner, kernel
 from vidanimator.render.surface import OPAQUE, Surface, Triple, blend, look_up
 
 # Lengths are in character sizes.
@@ -71,7 +71,7 @@ def _lowest(surface: Surface, points: np.ndarray, grid: FloorMap, sign: float) -
     return values
 
 
-@kernel
+@inner
 def _landing(grid: FloorMap, x: float, y: float, z: float) -> tuple[float, float]:
     return (x - y * grid.lean_x - grid.x) / grid.texel, (z - y * grid.lean_z - grid.z) / grid.texel
 
@@ -105,7 +105,7 @@ def _draw_heights(surface: Surface, points: np.ndarray, grid: FloorMap, sign: fl
                 values[v, u] = min(values[v, u], sign * blend(points, corners, at, 1))
 
 
-@kernel
+@inner
 def lit_share(grid: FloorMap, point: Triple, normal: Triple) -> float:
     """How much of the key light reaches a point of the character: a tent filter over 4 by 4 texels."""
     lift = NORMAL_OFFSET * grid.texel

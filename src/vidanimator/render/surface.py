@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vidanimator.character.mesh import BASE_COLOUR, EMISSIVE, METALLIC_ROUGHNESS, Mesh, TextureMap
-from vidanimator.render.kernel import kernel
+from vidanimator.render.kernel import inner
 from vidanimator.render.textures import pack_textures, sample
 
 OPAQUE, MASK, BLEND = range(3)
@@ -81,13 +81,13 @@ def _areas(points: np.ndarray, faces: np.ndarray) -> np.ndarray:
     return np.linalg.norm(np.cross(points[faces[:, 1]] - first, points[faces[:, 2]] - first), axis=1)
 
 
-@kernel
+@inner
 def blend(values: np.ndarray, corners: tuple[int, int, int], at: Triple, column: int) -> float:
     """One column of a vertex attribute, at barycentric position `at`."""
     return values[corners[0], column] * at[0] + values[corners[1], column] * at[1] + values[corners[2], column] * at[2]
 
 
-@kernel
+@inner
 def look_up(surface: Surface, index: int, face: int, at: Triple, pixel: float) -> tuple[float, float, float, float]:
     """Map `index` at a point of a face, for a pixel that is `pixel` metres wide."""
     texture = surface.maps[index]

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from vidanimator.character.mesh import METALLIC_ROUGHNESS, TextureMap, linear_to_srgb, srgb_to_linear
-from vidanimator.render.kernel import kernel
+from vidanimator.render.kernel import inner
 
 MAX_SIDE = 2048  # texels; a larger image is drawn from a reduced copy
 CLAMP, MIRROR, REPEAT, NEAREST = 33071, 33648, 10497, 9728  # glTF's sampler values
@@ -44,7 +44,7 @@ def pack_textures(maps: Sequence[TextureMap], images: Sequence[bytes]) -> tuple[
                 offset += len(texels[-1])
             chains[texture.image, srgb] = first, len(levels) - 1
         first, last = chains[texture.image, srgb]
-        uv_set, transform = _placement(texture)
+        uv_set, transform = texture.placement()
         records[index] = (
             first,
             last,
@@ -57,14 +57,6 @@ def pack_textures(maps: Sequence[TextureMap], images: Sequence[bytes]) -> tuple[
             math.sqrt(levels[first][1] * levels[first][2] * abs(np.linalg.det(transform[:, :2]))),
         )
     return records, np.array(levels, np.int64), np.concatenate(texels)
-
-
-def _placement(texture: TextureMap) -> tuple[int, np.ndarray]:
-    """The UV set that a map reads, and its KHR_texture_transform as a matrix."""
-    change = texture.options.get("extensions", {}).get("KHR_texture_transform", {})
-    cos, sin = math.cos(change.get("rotation", 0)), math.sin(change.get("rotation", 0))
-    matrix = np.c_[np.array([[cos, sin], [-sin, cos]]) * change.get("scale", (1, 1)), change.get("offset", (0, 0))]
-    return change.get("texCoord", texture.options.get("texCoord", 0)), matrix
 
 
 def _mipmaps(data: bytes, srgb: bool) -> list[np.ndarray]:
@@ -88,7 +80,7 @@ def _mipmaps(data: bytes, srgb: bool) -> list[np.ndarray]:
     return levels
 
 
-@kernel
+@inner
 def _wrap(index: int, size: int, mode: int) -> int:
     if 0 <= index < size:
         return index
@@ -100,7 +92,7 @@ def _wrap(index: int, size: int, mode: int) -> int:
     return index % size
 
 
-@kernel
+@inner
 def sample(
     texture: np.void, levels: np.ndarray, texels: np.ndarray, u: float, v: float, footprint: float
 ) -> tuple[float, float, float, float]:
