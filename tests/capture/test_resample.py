@@ -17,7 +17,9 @@ def spin(times):
 MOTION = Motion(24.0, 0.0, load_human().joints, *spin(np.arange(97) / 24))
 
 
-@pytest.mark.parametrize(("start", "end", "fps", "frames"), [(None, None, 30, 121), (0.9, 3.1, 60, 133), (3, 9, 10, 11)])
+@pytest.mark.parametrize(
+    ("start", "end", "fps", "frames"), [(None, None, 30, 121), (0.9, 3.1, 60, 133), (3, 9, 10, 11)]
+)
 def test_frames_land_where_the_motion_was_at_their_time(start, end, fps, frames):
     got = resample_motion(MOTION, start, end, fps)
     assert (got.frames, got.start, got.fps) == (frames, start or 0, fps)

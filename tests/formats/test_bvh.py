@@ -143,7 +143,9 @@ def test_what_is_written_reads_back_with_its_shifts(motion, tmp_path):
     write_bvh(shifted, tmp_path / "out.bvh")
     text = (tmp_path / "out.bvh").read_text()
     assert text.count("CHANNELS 6") == 2
-    assert [float(value) for value in text.splitlines()[-1].split()[:3]] == pytest.approx(100 * motion.root[-1], abs=0.01)
+    assert [float(value) for value in text.splitlines()[-1].split()[:3]] == pytest.approx(
+        100 * motion.root[-1], abs=0.01
+    )
     assert_same(read_bvh(tmp_path / "out.bvh"), shifted, 1e-4, 1e-4)
 
 

@@ -46,7 +46,7 @@ def detect_landmarks(
     reporter.progress(total, total)
 
     table = np.array(rows, np.float32).reshape(-1, 33, 6)
-    found = _lasting(table.any(axis=(1, 2)), np.array(times), end)
+    found = _lasting(np.count_nonzero(table, axis=(1, 2)) > 0, np.array(times), end)
     if not found.any():
         raise InputError(
             f"Nobody was found in {path} between {start:g} s and {end:.1f} s; "
@@ -106,8 +106,8 @@ def _average(sightings: list[Sighting]) -> np.ndarray:
 
 
 def _lasting(found: np.ndarray, times: np.ndarray, end: float) -> np.ndarray:
-    """`found` without the runs that are too brief to be a person."""
-    lasting, bounds = found.copy(), np.append(times, end)
-    for first, after in np.flatnonzero(np.diff(found, prepend=False, append=False)).reshape(-1, 2):
-        lasting[first:after] = bounds[after] - bounds[first] >= SHORTEST_VISIT
+    """`found` without the visits that are too brief to be a person. A moment's loss does not end a visit."""
+    lasting, lengths, frames = found.copy(), np.diff(times, append=end), np.flatnonzero(found)
+    for visit in np.split(frames, 1 + np.flatnonzero(np.diff(times[frames]) > MEMORY)):
+        lasting[visit] = lengths[visit].sum() >= SHORTEST_VISIT - 1e-6
     return lasting

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from vidanimator.body.skeleton import JOINTS, SIDES
 from vidanimator.capture.observations import Observations
-from vidanimator.capture.puppet import BASIS, LEAST, MOST, SIZES, USUAL, Poses, angles_of, markers, NODE_OFFSETS
+from vidanimator.capture.puppet import BASIS, LEAST, MOST, NODE_OFFSETS, SIZES, USUAL, Poses, angles_of, markers
 
 Vectors = Float[np.ndarray, "frames 3"]
 

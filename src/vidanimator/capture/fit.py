@@ -12,7 +12,7 @@ from vidanimator.body.motion import Motion
 from vidanimator.body.skeleton import JOINTS, PARENTS, SIDES, side_joints
 from vidanimator.capture import puppet
 from vidanimator.capture.first_guess import first_guess
-from vidanimator.capture.footing import find_planted, level_floor, sole_heights, stand_unseen_legs
+from vidanimator.capture.footing import find_planted, level_floor, level_soles, sole_heights, stand_unseen_legs
 from vidanimator.capture.landmarks import Landmarks
 from vidanimator.capture.observations import LONGEST_FILL, Observations, observe
 from vidanimator.capture.posing import PER_FRAME, camera_turn, joint_turns, place_markers, stepped
@@ -24,7 +24,7 @@ from vidanimator.reporting import SILENT, Reporter
 WINDOW = 450  # frames fitted at once, which bounds memory
 OVERLAP = 30  # frames over which one window fades into the next
 EXCERPTS = 10  # stretches of a longer clip from which its sizes and camera are fitted
-FREE_STEPS, FLOOR_STEPS = 8, 14  # most solver steps before the floor is known, and with it
+FREE_STEPS, FLOOR_STEPS = 6, 8  # most solver steps before the floor is known, and with it
 FOREARM_TWIST = 0.5  # the share of the palm's turn that the forearm takes
 MOST_LISTED = 5  # stretches named in one warning
 
@@ -49,7 +49,7 @@ def fit_motion(landmarks: Landmarks, fps: float, reporter: Reporter = SILENT) ->
 
     rest = puppet.rest_positions(poses.sizes)[: len(JOINTS)]
     motion = Motion(float(fps), landmarks.start, rest, root - root[0] * [1, 0, 1], world_to_local(PARENTS, turns))
-    return level_floor(stand_unseen_legs(motion, _at(clock, times, seen.legless)))
+    return level_soles(level_floor(stand_unseen_legs(motion, _at(clock, times, seen.legless))))
 
 
 def _fit_clip(seen: Observations, reporter: Reporter) -> Poses:

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from vidanimator.body.kinematics import world_to_local
 from vidanimator.body.motion import Motion
-from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS
+from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS, SIDES, side_joints
 from vidanimator.capture.observations import Observations
 from vidanimator.capture.posing import Markers, camera_turn
 from vidanimator.capture.puppet import Poses
@@ -22,6 +22,7 @@ LONGEST_FLIGHT = 1.0  # seconds
 FLOOR_SMOOTHING = 0.15  # seconds
 DEEPEST = 0.01  # metres below the floor that the lowest point may go
 BODY_CLEARANCE = 0.05  # metres from a joint to the floor when it lies there
+SOLE_FADE = (0.02, 0.15)  # metres above the floor between which a foot is levelled less and less
 FREE_TWIST = np.radians(40.0)  # how far the trunk may turn before unseen legs follow it
 
 _FEET = np.array([name.endswith(("Foot", "ToeBase")) for name in JOINTS])
@@ -53,6 +54,20 @@ def level_floor(motion: Motion) -> Motion:
     floor = grey_opening(np.pad(lowest, reach, "minimum", stat_length=2 * reach + 1), 2 * reach + 1)
     floor = gaussian_filter1d(floor[reach : reach + motion.frames], FLOOR_SMOOTHING * motion.fps, mode="nearest")
     return replace(motion, root=motion.root - np.outer(np.minimum(floor, lowest + DEEPEST), [0, 1, 0]))
+
+
+def level_soles(motion: Motion) -> Motion:
+    """Roll each foot that is on the floor until its sole is level from side to side: landmarks do not show roll."""
+    turns, positions = motion.world()
+    for side in SIDES:
+        foot = side_joints(side, "Foot", "ToeBase")
+        height = (positions[:, foot, 1] - motion.rest[foot, 1]).min(axis=1)
+        left, up = turns[:, foot[0], 1, 0], turns[:, foot[0], 1, 1]
+        # A foot on its side or pointing down has no level to find.
+        share = np.interp(height, SOLE_FADE, (1, 0)) * np.clip(4 * up - 2, 0, 1)
+        roll = Rotation.from_rotvec(np.outer(-share * np.arctan2(left, up), [0, 0, 1]))
+        turns[:, foot] = (turns[:, foot[0]] @ roll.as_matrix())[:, None]
+    return replace(motion, rotations=world_to_local(PARENTS, turns))
 
 
 def stand_unseen_legs(motion: Motion, legless: Float[np.ndarray, " frames"]) -> Motion:

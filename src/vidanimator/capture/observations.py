@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d, median_filter
 
 from vidanimator.body.kinematics import swing
 from vidanimator.capture.landmarks import Landmarks, both
-from vidanimator.capture.puppet import MARKED, SIZES, markers, rest_positions
+from vidanimator.capture.puppet import MARKED, MARKER, SIZES, markers, rest_positions
 from vidanimator.capture.swaps import repair_swaps
 
 FOCAL_LENGTH = 0.8  # of the frame's longer side: a phone's main camera
@@ -24,6 +24,13 @@ DISTANCE_SMOOTHING = 0.3  # seconds
 NEAREST = 0.4  # metres from the camera
 LEGS_FADE = 0.15  # seconds
 
+_ALONG = [("hip", "shoulder"), ("shoulder", "elbow"), ("elbow", "wrist"), ("wrist", "pinky"), ("wrist", "index")]
+_ALONG += [("pinky", "index"), ("hip", "knee"), ("knee", "ankle"), ("ankle", "toe"), ("heel", "toe")]
+_PAIRS = [[*pair] for start, end in _ALONG for pair in zip(markers(start), markers(end), strict=True)]
+_PAIRS += [markers("hip"), markers("shoulder"), markers("ear"), *([ear, MARKER["nose"]] for ear in markers("ear"))]
+# For each bone whose direction the model's 3D landmarks give: its end marker less its start.
+BONES = np.diff(np.eye(len(MARKER))[_PAIRS], axis=1)[:, 0]
+
 
 @dataclass(frozen=True)
 class Observations:
@@ -32,6 +39,7 @@ class Observations:
     ticks: Int[np.ndarray, " frames"]  # the frame's time, in steps from the first
     rays: Float[np.ndarray, "frames markers 2"]  # right and up, over the distance ahead
     shape: Float[np.ndarray, "frames markers 3"]  # metres from the hips, by the model's own estimate
+    bones: Float[np.ndarray, "frames bones 3"]  # the same, with each bone's usual length made the puppet's
     back: Float[np.ndarray, "frames 3"]  # from the person toward the camera
     distance: Float[np.ndarray, " frames"]  # metres ahead of the camera, roughly
     trust: Float[np.ndarray, "frames markers"]  # 0 to 1
@@ -87,9 +95,12 @@ def observe(landmarks: Landmarks) -> Observations:
     legless = np.clip(2 * legless - 0.5, 0, 1)
     trust = on_clock(trust[:, MARKED]) * np.where(seen[ticks], 1, FILLED_TRUST)[:, None]
     trust[:, markers("knee", "ankle", "heel", "toe")] *= 1 - legless[:, None]
-    shape *= _puppet_scale(shape)
+    # One camera cannot tell a person's true size, so everyone gets the puppet's.
+    bones, lengths = BONES @ shape, np.linalg.norm(BONES @ rest_positions(np.ones(len(SIZES)))[-len(MARKER) :], axis=1)
+    usual = np.median(np.linalg.norm(bones, axis=-1), axis=0)
+    shape, bones = shape * lengths.sum() / usual.sum(), bones * (lengths / usual)[:, None]
     return Observations(
-        ticks, rays, shape, back, _distance(rays, shape, trust, step), trust, legless, np.full(len(ticks), step)
+        ticks, rays, shape, bones, back, _distance(rays, shape, trust, step), trust, legless, np.full(len(ticks), step)
     )
 
 
@@ -108,15 +119,6 @@ def _without_mirror_bias(values: np.ndarray, handedness: Float[np.ndarray, " fra
     bias = -np.diff(values, 2, axis=0) / 4 * (alternating * handedness[1:-1])[:, None, None]
     bias = gaussian_filter1d(np.pad(bias, ((1, 1), (0, 0), (0, 0)), "edge"), MIRROR_BIAS_TIME / step, axis=0)
     return values - handedness[:, None, None] * bias
-
-
-def _puppet_scale(shape: Float[np.ndarray, "frames markers 3"]) -> float:
-    """The puppet's size over that of the model's 3D landmarks. One camera cannot tell a person's true size."""
-    rest = rest_positions(np.ones(len(SIZES)))[-len(MARKED) :]
-    starts = markers("hip", "shoulder", "elbow", "hip", "knee")
-    ends = markers("shoulder", "elbow", "wrist", "knee", "ankle")
-    length = np.median(np.linalg.norm(shape[:, starts] - shape[:, ends], axis=-1).sum(axis=1))
-    return float(np.linalg.norm(rest[starts] - rest[ends], axis=-1).sum() / length)
 
 
 def _distance(rays: np.ndarray, shape: np.ndarray, trust: np.ndarray, step: float) -> Float[np.ndarray, " frames"]:

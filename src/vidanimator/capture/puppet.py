@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from jaxtyping import Float
 
-from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS
+from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS, SIDES
 from vidanimator.capture.landmarks import LANDMARK
 
 # The lengths that are fitted, each as a factor shared by both sides, with how much people differ in it.
@@ -20,7 +20,8 @@ SIZES = {
     "shin": 0.04,
     "neck": 0.2,
     "head": 0.1,
-    "extremity": 0.1,
+    "hand": 0.1,
+    "foot": 0.08,
 }
 # A 1.75 m adult's middle and left side: metres from the parent joint in the T-pose, and the size that scales that.
 _BONES = {
@@ -37,38 +38,41 @@ _BONES = {
     "UpLeg": ((0.095, -0.045, 0), "pelvis"),
     "Leg": ((0, -0.42, 0), "thigh"),
     "Foot": ((0, -0.42, 0), "shin"),
-    "ToeBase": ((0, -0.05, 0.14), "extremity"),
+    "ToeBase": ((0, -0.05, 0.14), "foot"),
 }
 ANKLE_HEIGHT = 0.078  # metres above the sole
-# Each landmark's joint, offset from it and size; and the share of the body's mass that it stands for (after de Leva).
+# Each landmark's joint, offset from it and size; and the share of the body's mass that it stands for.
+# The offsets are where BlazePose put its landmarks on films of the clothed neutral human.
 _MARKERS = {
-    "nose": ("Head", (0, 0.04, 0.125), "head", 0),
-    "eye": ("Head", (0.032, 0.075, 0.095), "head", 0),
-    "ear": ("Head", (0.075, 0.055, 0.01), "head", 0.035),
+    "nose": ("Head", (0, 0.066, 0.133), "head", 0),
+    "eye": ("Head", (0.03, 0.1, 0.107), "head", 0),
+    "ear": ("Head", (0.06, 0.09, 0.045), "head", 0.035),
     "shoulder": ("Arm", (0, 0, 0), "trunk", 0.12),
     "elbow": ("ForeArm", (0, 0, 0), "trunk", 0.024),
-    "wrist": ("Hand", (0, 0, 0), "trunk", 0.013),
-    "pinky": ("Hand", (0.08, -0.005, -0.025), "extremity", 0),
-    "index": ("Hand", (0.09, 0, 0.02), "extremity", 0),
+    "wrist": ("Hand", (0.01, 0, 0), "hand", 0.013),
+    "pinky": ("Hand", (0.087, -0.005, -0.01), "hand", 0),
+    "index": ("Hand", (0.095, -0.008, 0.014), "hand", 0),
     "hip": ("UpLeg", (0, 0, 0), "trunk", 0.195),
     "knee": ("Leg", (0, 0, 0), "trunk", 0.08),
-    "ankle": ("Foot", (0, 0, 0), "trunk", 0.026),
-    "heel": ("Foot", (0, -0.045, -0.04), "extremity", 0),
-    "toe": ("Foot", (0, -0.06, 0.16), "extremity", 0.007),
+    "ankle": ("Foot", (0, 0.02, 0.008), "foot", 0.026),
+    "heel": ("Foot", (0, -0.043, -0.04), "foot", 0),
+    "toe": ("Foot", (-0.01, -0.05, 0.18), "foot", 0.007),
 }
 # Degrees about X, Y and Z: least, most, usual, and the usual spread. A group's joints share its turn equally.
 _Range = tuple[float, float, float, float] | None
 _FREEDOMS: dict[tuple[str, ...], tuple[_Range, _Range, _Range]] = {
     ("Spine", "Spine1", "Spine2"): ((-45, 80, 0, 10), (-60, 60, 0, 14), (-45, 45, 0, 12)),
     ("Neck", "Head"): ((-60, 60, 0, 16), (-85, 85, 0, 30), (-45, 45, 0, 16)),
-    ("Shoulder",): (None, (-25, 20, 0, 6), (-10, 40, 0, 10)),
-    ("Arm",): ((-110, 100, 0, 40), (-135, 65, -15, 45), (-110, 100, -50, 70)),
+    ("Shoulder",): (None, (-25, 20, 0, 6), (-15, 40, -6, 8)),
+    ("Arm",): ((-120, 100, 0, 35), (-135, 65, -15, 45), (-110, 100, -50, 70)),
     ("ForeArm",): (None, (-150, 0, -20, 50), None),
-    ("Hand",): ((-100, 90, 0, 25), (-25, 35, 0, 8), (-70, 60, 0, 14)),
+    ("Hand",): ((-100, 90, 0, 25), (-25, 35, 0, 10), (-70, 70, 0, 22)),
     ("UpLeg",): ((-140, 40, -5, 40), (-45, 60, 5, 14), (-35, 90, 3, 25)),
     ("Leg",): ((0, 155, 8, 45), None, None),
     ("Foot",): ((-40, 55, 0, 18), (-30, 30, 3, 9), (-30, 30, 0, 8)),
 }
+# As an arm rises it twists outward, and its collarbone rises too: degrees for each degree.
+TWIST_WITH_LIFT, SHRUG_WITH_LIFT = -0.45, 0.12
 
 
 class Freedom(NamedTuple):
@@ -129,12 +133,21 @@ def angles_of(*joints: str) -> list[int]:
     return [column for column, freedom in enumerate(FREEDOMS) if JOINTS[freedom.joints[0]] in joints]
 
 
+def coupling() -> Float[np.ndarray, "freedoms freedoms"]:
+    """Takes the angles' departures from the usual to the part of each that the others do not explain."""
+    matrix = np.eye(len(FREEDOMS))
+    for side in SIDES:
+        twist, _, lift = angles_of(side + "Arm")
+        matrix[twist, lift], matrix[angles_of(side + "Shoulder")[1], lift] = -TWIST_WITH_LIFT, -SHRUG_WITH_LIFT
+    return matrix
+
+
 def rest_positions(sizes: Float[np.ndarray, " sizes"]) -> Float[np.ndarray, "nodes 3"]:
     """The joints and then the markers in the T-pose, with the soles on y = 0."""
     positions = NODE_OFFSETS * sizes[NODE_SIZES, None]
     for node, parent in enumerate(NODE_PARENTS[1:], 1):
         positions[node] += positions[parent]
-    sole = positions[INDEX["LeftFoot"], 1] - ANKLE_HEIGHT * sizes[list(SIZES).index("extremity")]
+    sole = positions[INDEX["LeftFoot"], 1] - ANKLE_HEIGHT * sizes[list(SIZES).index("foot")]
     return positions - [0, sole, 0]
 
 

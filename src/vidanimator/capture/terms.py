@@ -8,7 +8,7 @@ from jaxtyping import Float
 
 from vidanimator.body.skeleton import JOINTS
 from vidanimator.capture import puppet
-from vidanimator.capture.observations import Observations
+from vidanimator.capture.observations import BONES, Observations
 from vidanimator.capture.posing import (
     ANGLE_COLUMNS,
     COLUMNS,
@@ -25,15 +25,16 @@ IMAGE_ERROR = 0.015  # metres across the line of sight
 HIP_IMAGE_ERROR = 0.025  # metres: nothing on the skin marks the hips
 SHAPE_ERROR = 0.1  # metres across the line of sight, in the model's 3D estimate of a bone
 DEPTH_ERROR = 0.06  # metres along it
-SMALL_BONE = 0.5  # of those two errors, within the head, a hand or a foot
+LEAST_BONE_TRUST = 0.2  # the model's guess at a bone outside the picture is better than none
 OUTLIER = 2.5  # errors
 LIMIT_ERROR = np.radians(2.0)
 STILL_LEG_ERROR = np.radians(3.0)
 JERK = 500.0  # m/s³, of a marker
-SNAP = 1.5  # the multiple of JERK beyond which a move is taken to be really sudden
+SNAP = 4.0  # the multiple of JERK beyond which a move is taken to be really sudden
 ANGLE_ACCELERATION = 100.0  # rad/s² for each radian of a joint's usual spread
 BODY_ACCELERATION = 2.0  # m/s², of the centre of mass along the floor
 BALANCE_ERROR = 0.08  # metres from the centre of mass to the point above the feet
+UNBALANCED = 1.5  # errors beyond which the person is taken to be leaning on something, or lying
 LEVEL_ERROR = np.radians([40.0, 6.0])  # of the camera's pitch and roll
 PLANTED_HEIGHT_ERROR = 0.015  # metres
 PLANTED_SPEED = 0.08  # m/s
@@ -42,22 +43,8 @@ GROUNDED_ERROR = 0.15  # metres from the lowest point to the floor, planted or n
 SOLES = markers("heel", "toe")
 SOLE_HEIGHTS = puppet.rest_positions(np.ones(len(puppet.SIZES)))[len(JOINTS) :][SOLES, 1]
 _LEG_ANGLES = angles_of(*(name for name in JOINTS if name.endswith(("Leg", "Foot"))))
+_COUPLING = puppet.coupling()
 _IDENTITY = np.eye(COLUMNS)[None, :, None]
-
-
-def _bones() -> tuple[Float[np.ndarray, "bones markers"], Float[np.ndarray, "bones 1"]]:
-    """Each bone's end less its start, and the share of the model's errors that it has."""
-    long = [("hip", "shoulder"), ("shoulder", "elbow"), ("elbow", "wrist"), ("hip", "knee"), ("knee", "ankle")]
-    small = [("wrist", "pinky"), ("wrist", "index"), ("pinky", "index"), ("heel", "toe"), ("ankle", "toe")]
-    bones = [(*pair, 1.0) for start, end in long for pair in zip(markers(start), markers(end), strict=True)]
-    bones += [(*pair, SMALL_BONE) for start, end in small for pair in zip(markers(start), markers(end), strict=True)]
-    bones += [(markers(kind)[0], markers(kind)[1], SMALL_BONE) for kind in ("hip", "shoulder", "ear")]
-    bones += [(ear, MARKER["nose"], SMALL_BONE) for ear in markers("ear")]
-    starts, ends, shares = (list(column) for column in zip(*bones, strict=True))
-    return np.eye(len(MARKER))[ends] - np.eye(len(MARKER))[starts], np.array(shares)[:, None]
-
-
-_BONES, _BONE_SHARES = _bones()
 
 
 def all_terms(poses: Poses, seen: Observations, planted: Float[np.ndarray, "frames 4"] | None) -> list[Term]:
@@ -81,9 +68,9 @@ def _image(points: Markers, jacobian: Jacobian, seen: Observations) -> Term:
 def _shape(points: Markers, jacobian: Jacobian, seen: Observations) -> Term:
     # Stretching space along the line of sight gives that direction its own error.
     stretch = np.eye(3) + (SHAPE_ERROR / DEPTH_ERROR - 1) * seen.back[:, :, None] * seen.back[:, None]
-    slopes = stretch[:, None] @ _mix(_BONES, jacobian)
-    trust = np.maximum(seen.trust @ np.abs(_BONES).T / 2, 0.2)[..., None]
-    return Term(_BONES @ (points - seen.shape) @ stretch, slopes, trust / (SHAPE_ERROR * _BONE_SHARES), outlier=OUTLIER)
+    slopes = stretch[:, None] @ _mix(BONES, jacobian)
+    trust = np.maximum(seen.trust @ np.abs(BONES).T / 2, LEAST_BONE_TRUST)[..., None]
+    return Term((BONES @ points - seen.bones) @ stretch, slopes, trust / SHAPE_ERROR, outlier=OUTLIER)
 
 
 def _body(poses: Poses, seen: Observations) -> list[Term]:
@@ -96,7 +83,7 @@ def _body(poses: Poses, seen: Observations) -> list[Term]:
     shared = np.tile(np.concatenate([poses.sizes - 1, poses.camera[:2]])[:, None], (frames, 1, 1))
     spreads = np.array([*puppet.SIZES.values(), *LEVEL_ERROR])
     return [
-        Term(angles - puppet.USUAL[:, None], slopes, usual[..., None]),
+        Term(_COUPLING @ (angles - puppet.USUAL[:, None]), _mix(_COUPLING, slopes), usual[..., None]),
         Term(beyond, slopes, 1 / LIMIT_ERROR * (beyond != 0)),
         Term(angles, slopes, smooth, stencil=(1, -2, 1)),
         Term(shared, _IDENTITY[:, PER_FRAME:-1], 1 / spreads[:, None]),
@@ -117,7 +104,7 @@ def _dynamics(points: Markers, jacobian: Jacobian, seen: Observations) -> list[T
             stencil=(1, -2, 1),
         ),
         # Whoever does not fall keeps their weight over their feet, which shows which way is down, even in a bow.
-        Term((lean @ points)[..., level], _mix(lean, jacobian)[:, :, level], 1 / BALANCE_ERROR, outlier=1.5),
+        Term((lean @ points)[..., level], _mix(lean, jacobian)[:, :, level], 1 / BALANCE_ERROR, outlier=UNBALANCED),
     ]
 
 
@@ -135,4 +122,4 @@ def _floor(soles: Markers, jacobian: Jacobian, seen: Observations, planted: np.n
 
 
 def _mix(shares: Float[np.ndarray, "mixes markers"], jacobian: Jacobian) -> Float[np.ndarray, "frames mixes 3 columns"]:
-    return (shares @ jacobian.reshape(*jacobian.shape[:2], -1)).reshape(len(jacobian), -1, 3, COLUMNS)
+    return (shares @ jacobian.reshape(*jacobian.shape[:2], -1)).reshape(len(jacobian), -1, *jacobian.shape[2:])

@@ -135,7 +135,9 @@ def _stored_size(frame: av.VideoFrame, stream: VideoStream) -> tuple[int, int]:
     return round(frame.width * (stream.sample_aspect_ratio or 1)), frame.height
 
 
-def _true_duration(container: InputContainer, stream: VideoStream, origin: float, frame_time: float, path: Path) -> float:
+def _true_duration(
+    container: InputContainer, stream: VideoStream, origin: float, frame_time: float, path: Path
+) -> float:
     declared = (container.duration or 0) / av.time_base
     ends = {stream.index: origin + frame_time}
     # A sparse index can send a seek past the last picture, so the whole file is the fallback.
