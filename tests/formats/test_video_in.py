@@ -67,6 +67,12 @@ def test_every_container_and_rotation_shows_the_same_frames(tmp_path, name, sett
     assert_shown_as_written(path, 0.99, 1.49, 15, size)
 
 
+def test_4k_frames_are_scaled_down(tmp_path):
+    path = write(tmp_path / "a.mp4", codec="mpeg4", times=[0, 1 / 30], size=(3840, 2160))
+    assert probe_video(path).width == 3840
+    assert [image.size for _, image in read_frames(path, 0, 1)] == [(1920, 1080)] * 2
+
+
 def test_a_gif(tmp_path):
     first, *rest = (Image.fromarray(picture(index / 10, 64, 48)) for index in range(20))
     first.save(tmp_path / "a.gif", append_images=rest, duration=100)

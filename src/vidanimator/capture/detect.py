@@ -18,6 +18,7 @@ SPARSE_STEP = 1 / 18  # seconds between frames from which each is looked at twic
 MEMORY = 1.0  # seconds for which a lost person is sought only near where they were
 NEARBY = 0.5  # of the last crop's side
 TILE = 0.6  # of the frame's shorter side: the regions in which small people are sought
+SETTLING = 2  # further looks at a person just detected
 SHORTEST_VISIT = 0.3  # seconds: anything seen for less is taken for a false detection
 
 
@@ -85,9 +86,12 @@ class _Tracker:
             people = [person for person in people if math.dist(person.centre, last.centre) < NEARBY * last.side]
             people.sort(key=lambda person: math.dist(person.centre, last.centre))
         for person in people:
-            # The detector's crop is rough, and the landmarks from it serve only to place a better one.
-            if rough := self.model.sight(frame, person, mirrored):
-                return self.model.sight(frame, rough.next_crop, mirrored)
+            # The detector's crop is rough, and the first landmarks from it serve only to place a better one.
+            sighting = self.model.sight(frame, person, mirrored)
+            for _ in range(SETTLING):
+                sighting = sighting and self.model.sight(frame, sighting.next_crop, mirrored)
+            if sighting:
+                return sighting
         return None
 
     def _next_tile(self, frame: Image) -> Crop:

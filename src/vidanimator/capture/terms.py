@@ -33,7 +33,7 @@ JERK = 500.0  # m/s³, of a marker
 SNAP = 4.0  # the multiple of JERK beyond which a move is taken to be really sudden
 ANGLE_ACCELERATION = 100.0  # rad/s² for each radian of a joint's usual spread
 BODY_ACCELERATION = 2.0  # m/s², of the centre of mass along the floor
-BALANCE_ERROR = 0.08  # metres from the centre of mass to the point above the feet
+BALANCE_ERRORS = (0.08, 0.25)  # metres from the centre of mass to the point above the feet: seen, and guessed
 UNBALANCED = 1.5  # errors beyond which the person is taken to be leaning on something, or lying
 LEVEL_ERROR = np.radians([40.0, 6.0])  # of the camera's pitch and roll
 PLANTED_HEIGHT_ERROR = 0.015  # metres
@@ -94,6 +94,7 @@ def _dynamics(points: Markers, jacobian: Jacobian, seen: Observations) -> list[T
     step, level = seen.step[0], [0, 2]
     support = np.zeros(len(MARKER))
     support[SOLES] = 1 / len(SOLES)
+    balance = np.interp(seen.legless, (0, 1), BALANCE_ERRORS)[:, None, None]
     mass, lean = MASSES[None], (MASSES - support)[None]
     return [
         Term(points, jacobian, seen.unbroken(4) / (JERK * step**3), stencil=(-1, 3, -3, 1), outlier=SNAP),
@@ -104,7 +105,7 @@ def _dynamics(points: Markers, jacobian: Jacobian, seen: Observations) -> list[T
             stencil=(1, -2, 1),
         ),
         # Whoever does not fall keeps their weight over their feet, which shows which way is down, even in a bow.
-        Term((lean @ points)[..., level], _mix(lean, jacobian)[:, :, level], 1 / BALANCE_ERROR, outlier=UNBALANCED),
+        Term((lean @ points)[..., level], _mix(lean, jacobian)[:, :, level], 1 / balance, outlier=UNBALANCED),
     ]
 
 
