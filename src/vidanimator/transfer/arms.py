@@ -10,18 +10,18 @@ from scipy.spatial.transform import Rotation
 
 from vidanimator.body.skeleton import ARMS, INDEX, JOINTS
 from vidanimator.character.surface import Surface, sample_surfaces
-from vidanimator.transfer.curves import differences
+from vidanimator.transfer.curves import differences, envelope
 from vidanimator.transfer.obstacles import Obstacle, make_obstacle
 from vidanimator.transfer.posed import Posed
 
 SAMPLES = 1400
 PROBES = 36  # points on an arm that are kept clear
-GAP = 0.006  # heights of air kept between a probe and the body
+GAP = 0.003  # heights of air kept between a probe and the body
 STEPS = 12
 LARGEST_STEP = 0.25  # radians
-STIFFNESS = 22.0  # radians of turn that cost as much as one arm's length of depth at a probe
-UPPER_ARM_SHARE = 0.2  # of that: flesh gives, and an upper arm may press into the side
-ELBOW_COST = 0.8  # against 1 for the shoulder
+STIFFNESS = 5.0  # a probe's depth costs as much as moving the whole arm this many times as far
+UPPER_ARM_SHARE = 0.04  # of that: flesh gives, and an upper arm may press into the side
+TURN_COST = 0.02  # of a squared radian, against a squared arm's length
 EASE = 0.09  # seconds over which the turns are smoothed
 # Each obstacle's parts. It is carried by the first.
 _BODY = [
@@ -72,41 +72,49 @@ def _obstacles(posed: Posed, surface: Surface, bones: np.ndarray) -> list[Obstac
 
 def _clear_arm(posed: Posed, arm: _Arm, obstacles: list[Obstacle], floor: bool) -> Posed:
     """Gauss-Newton over the whole clip. The unknowns are two rotation vectors a frame, in the trunk's frame."""
-    frames = len(posed.turns)
+    frames, count = len(posed.turns), len(arm.probes)
     trunk = posed.turns[:, (posed.skin.hosts or posed.skin.parents)[arm.shoulder]]
-    acceleration = differences(frames, 2) * (EASE * posed.fps) ** 2
-    prior = sparse.kron(
-        sparse.eye_array(frames) + acceleration.T @ acceleration, np.diag([1.0] * 3 + [ELBOW_COST] * 3), format="csc"
-    )
     lower = arm.bones != arm.shoulder
-    stiffness = STIFFNESS / arm.length * np.where(lower | (not lower.any()), 1, UPPER_ARM_SHARE)
+    stiffness = STIFFNESS * np.where(lower | (not lower.any()), 1, UPPER_ARM_SHARE) / arm.length
     # What is already close at rest, such as an armpit, may stay so.
     wanted = [np.minimum(GAP * posed.height, obstacle.measure(arm.probes)) for obstacle in obstacles]
 
-    def corrected(unknowns: np.ndarray) -> Posed:
+    def corrected(unknowns: np.ndarray) -> tuple[Posed, Float[np.ndarray, "frames probes 3"]]:
         turns = Rotation.from_rotvec(np.einsum("fab,fkb->kfa", trunk, unknowns.reshape(frames, 2, 3))).as_matrix()
-        return posed.turned(arm.elbow, turns[1]).turned(arm.shoulder, turns[0])
+        now = posed.turned(arm.elbow, turns[1]).turned(arm.shoulder, turns[0])
+        offsets = arm.probes - posed.skin.heads[arm.bones]
+        return now, now.positions[:, arm.bones] + np.einsum("fpab,pb->fpa", now.turns[:, arm.bones], offsets)
+
+    def slopes(now: Posed, points: np.ndarray, frame: np.ndarray, probe: np.ndarray, ways: np.ndarray) -> np.ndarray:
+        """How fast each probe moves along its way, for each of its frame's six unknowns."""
+        levers = points[frame, probe, None] - now.positions[frame[:, None], [arm.shoulder, arm.elbow]]
+        levers[~lower[probe], 1] = 0
+        return (np.cross(levers, ways[:, None]) @ trunk[frame]).reshape(-1, 6)
 
     unknowns = np.zeros((frames, 6))
+    now, points = corrected(unknowns)
+    # The cost of a correction is how far it moves the arm, so an arm wraps round a belly and does not stick out.
+    frame, probe, axis = np.indices((frames, count, 3))[:, :, ::3].reshape(3, -1)
+    moves = slopes(now, points, frame, probe, np.eye(3)[axis]).reshape(frames, -1, 6) / arm.length
+    costs = moves.swapaxes(1, 2) @ moves * 3 / moves.shape[1] + TURN_COST * np.eye(6)
+    acceleration = differences(frames, 2) * (EASE * posed.fps) ** 2
+    prior = sparse.bsr_array((costs, np.arange(frames), np.arange(frames + 1))).tocsr()
+    prior += sparse.kron(acceleration.T @ acceleration, costs.mean(axis=0))
     for step in range(STEPS):
-        now = corrected(unknowns)
-        offsets = arm.probes - posed.skin.heads[arm.bones]
-        points = now.positions[:, arm.bones] + np.einsum("fpab,pb->fpa", now.turns[:, arm.bones], offsets)
         frame, probe, depths, ways = _intrusions(now, points, obstacles, wanted, floor)
         if not len(frame) and step == 0:
-            return posed
-        levers = points[frame, probe, None] - now.positions[frame[:, None], [arm.shoulder, arm.elbow]]
-        slopes = np.cross(levers, ways[:, None]) @ trunk[frame] * stiffness[probe, None, None]
-        slopes[~lower[probe], 1] = 0
-        columns = 6 * frame[:, None] + np.arange(6)
-        rows = sparse.csr_array(
-            (slopes.ravel(), columns.ravel(), 6 * np.arange(len(frame) + 1)), (len(frame), 6 * frames)
-        )
+            break
+        values = slopes(now, points, frame, probe, ways) * stiffness[probe, None]
+        columns, starts = 6 * frame[:, None] + np.arange(6), 6 * np.arange(len(frame) + 1)
+        rows = sparse.csr_array((values.ravel(), columns.ravel(), starts), (len(frame), 6 * frames))
         pull = rows.T @ (depths * stiffness[probe]) - prior @ unknowns.ravel()
         # Later steps are shorter, or probes would go in and out of contact for ever.
         change = splu((rows.T @ rows + (1 + step) * prior).tocsc(), "NATURAL").solve(pull).reshape(frames, 6)
-        unknowns += change * min(1, LARGEST_STEP / max(np.percentile(np.abs(change), 99.9), 1e-9))
-    return corrected(unknowns)
+        unknowns += (
+            change / envelope(np.maximum(np.abs(change).max(axis=1) / LARGEST_STEP, 1), EASE * posed.fps)[:, None]
+        )
+        now, points = corrected(unknowns)
+    return now
 
 
 def _intrusions(

@@ -2,9 +2,10 @@
 
 import numpy as np
 from jaxtyping import Float
+from scipy.spatial.transform import Rotation
 
 from vidanimator.body.contacts import foot_contacts
-from vidanimator.body.kinematics import Positions, Turns, lessen_tilt, swing
+from vidanimator.body.kinematics import Positions, Turns, headings, lessen_tilt, swing
 from vidanimator.body.motion import Motion
 from vidanimator.body.skeleton import ARMS, HIP_SOCKETS, INDEX, LEGS, PARENTS, SIDES
 from vidanimator.character.animation import Animation, Skin
@@ -24,43 +25,43 @@ HIP_SHARE = 0.53  # of a human's height, at which the hips stand
 # The share of the human's lean that is kept, where all of it would tip the character over.
 ANIMAL_TRUNK_TILT, ANIMAL_LEG_TILT, BASE_TILT = 0.25, 0.6, 0.3
 SQUASH = 0.6  # of the human's crouch, shown by a legless character as a shorter spine
+DEEPEST_CROUCH = 0.6  # of the hips' height
+_FLIP = np.diag([-1.0, 1.0, 1.0])
 
 
 def transfer_motion(motion: Motion, character: Character, rig: Rig) -> Animation:
     skin, vertices = build_skin(character, rig), character.mesh.vertices
-    legs = standing_legs(skin, vertices)
-    human_turns, human_positions = motion.world()
+    legs, human_turns = standing_legs(skin, vertices), motion.world()[0]
     turns = human_turns[:, list(skin.parts)]
-    swings = rest_swings(skin, vertices, legs, motion)
     if len(legs) > 2:
-        for bone, part in enumerate(skin.parts):
-            if part in LEGS or part <= INDEX["Spine2"]:
-                turns[:, bone] = lessen_tilt(turns[:, bone], ANIMAL_LEG_TILT if part in LEGS else ANIMAL_TRUNK_TILT)
+        turns = _on_all_fours(skin, legs, turns)
     elif not legs:
         turns[:, 0] = lessen_tilt(turns[:, 0], BASE_TILT)
-    turns = turns @ swings
-    shifts = None
-    if motion.shifts is not None:
-        size = character.height * HIP_SHARE / motion.hip_height
-        shifts = size * np.einsum("fjab,fjb->fja", human_turns[:, list(PARENTS)], motion.shifts)[:, list(skin.parts)]
+    turns = turns @ rest_swings(skin, vertices, legs, motion)
 
-    hips = human_positions[:, HIP_SOCKETS].mean(axis=1)
+    crouch = 1 - (_hip_path(motion)[:, 1] - _flight(motion)) / motion.hip_height
+    positions = _chain(skin, turns, None if legs else 1 - SQUASH * np.clip(crouch, 0, DEEPEST_CROUCH))
+    positions = follow_path(skin, vertices, motion, turns, positions)
     if motion.shifts is not None:
-        hips -= np.einsum("fab,fb->fa", human_turns[:, 0], motion.shifts[:, HIP_SOCKETS].mean(axis=1))
+        shifts = np.einsum("fjab,fjb->fja", human_turns[:, list(PARENTS)], motion.shifts)
+        for bone, part in enumerate(skin.parts):
+            shift = shifts[:, part, None] * character.height * HIP_SHARE / motion.hip_height
+            positions[:, skin.carried_by(bone)] += shift
+    return Animation.from_world(skin, motion.fps, motion.start, turns, positions)
+
+
+def follow_path(
+    skin: Skin, vertices: Float[np.ndarray, "vertices 3"], motion: Motion, turns: Turns, positions: Positions
+) -> Positions:
+    """The posed bones, moved as a whole along the human's path at the character's scale."""
+    legs, path = standing_legs(skin, vertices), _hip_path(motion)
     if legs:
-        positions = _chain(skin, turns, shifts)
-        sockets = [leg.bones[0] for leg in legs]
-        anchor = _chain(skin, turns, None)[:, sockets].mean(axis=1)
-        path = hips
+        anchor = positions[:, [leg.bones[0] for leg in legs]].mean(axis=1)
     else:
-        flight = foot_contacts(motion).clearance.min(axis=1)
-        crouch = np.clip(1 - (hips[:, 1] - flight) / motion.hip_height, 0, 0.6)
-        positions = _chain(skin, turns, shifts, 1 - SQUASH * crouch)
-        # The character rides on the point of the floor under its root.
+        # A legless character rides on the point of the floor under its root, and hops when the human does.
         anchor = positions[:, 0] - turns[:, 0, :, 1] * skin.heads[0, 1]
-        path = np.column_stack([hips[:, 0], flight, hips[:, 2]])
-    path = path * travel_scale(skin, vertices, legs, motion)
-    return Animation.from_world(skin, motion.fps, motion.start, turns, positions + (path - anchor)[:, None])
+        path[:, 1] = _flight(motion)
+    return positions + (path * travel_scale(skin, vertices, legs, motion) - anchor)[:, None]
 
 
 def rest_swings(
@@ -101,12 +102,38 @@ def _direction(skin: Skin, vertices: np.ndarray, bone: int) -> np.ndarray:
     return vertices[own].mean(axis=0) - skin.heads[bone] if own.any() else np.zeros(3)
 
 
-def _chain(skin: Skin, turns: Turns, shifts: Positions | None, squash: np.ndarray | None = None) -> Positions:
+def _hip_path(motion: Motion) -> Float[np.ndarray, "frames 3"]:
+    """The point between the human's hip sockets. Skeletons differ in where they put Hips itself."""
+    return motion.root + Rotation.from_quat(motion.rotations[:, 0]).apply(
+        motion.rest[HIP_SOCKETS].mean(0) - motion.rest[0]
+    )
+
+
+def _flight(motion: Motion) -> Float[np.ndarray, " frames"]:
+    return foot_contacts(motion).clearance.min(axis=1)
+
+
+def _on_all_fours(skin: Skin, legs: list[Leg], turns: Turns) -> Turns:
+    """An animal's trunk stays nearly level, and its legs under it."""
+    turns = turns.copy()
+    facing = Rotation.from_euler("y", headings(turns[:, 0])[:, None]).as_matrix()
+    for leg in legs:
+        # A leg that follows the human's opposite one is mirrored, or a step outward would cross it under the body.
+        if (skin.heads[leg.bones[-1], 0] < skin.heads[0, 0]) != (leg.side == 1):
+            mirror = facing @ _FLIP @ facing.swapaxes(1, 2)
+            turns[:, leg.bones] = mirror[:, None] @ turns[:, leg.bones] @ _FLIP
+    for bone, part in enumerate(skin.parts):
+        if part in LEGS or part <= INDEX["Spine2"]:
+            turns[:, bone] = lessen_tilt(turns[:, bone], ANIMAL_LEG_TILT if part in LEGS else ANIMAL_TRUNK_TILT)
+    return turns
+
+
+def _chain(skin: Skin, turns: Turns, squash: np.ndarray | None) -> Positions:
     """Every head carried by its host, with the root at the origin. `squash` scales the spine's offsets."""
     hosts, positions = skin.hosts or skin.parents, np.zeros(turns.shape[:3])
     for bone in skin.carried_by(0)[1:]:
         offset = turns[:, hosts[bone]] @ (skin.heads[bone] - skin.heads[hosts[bone]])
         if squash is not None and skin.parts[bone] <= INDEX["Neck"]:
             offset *= squash[:, None]
-        positions[:, bone] = positions[:, hosts[bone]] + offset + (0 if shifts is None else shifts[:, bone])
+        positions[:, bone] = positions[:, hosts[bone]] + offset
     return positions

@@ -1,0 +1,76 @@
+"""Characters whose right rig is known, and motions for them."""
+
+from functools import cache
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from training.human.choreography import dance
+from vidanimator.body.human import load_human
+from vidanimator.body.motion import Motion
+from vidanimator.body.skeleton import INDEX
+from vidanimator.character.animation import skin_points
+from vidanimator.character.mesh import Mesh
+from vidanimator.character.rig import Rig
+from vidanimator.character.upright import stand_upright
+
+
+def rigged(vertices, faces, weights, joints):
+    """The character, and the rig that has these weights and joints."""
+    used, faces = np.unique(faces, return_inverse=True)
+    character = stand_upright(Mesh(vertices[used], faces), "y", "z")
+    welded = np.zeros((len(character.points), weights.shape[1]), np.float32)
+    welded[character.welds] = weights[used]
+    unit_joints = np.c_[joints, np.ones(len(joints))] @ character.file_to_unit.T
+    return character, Rig(welded, unit_joints, welded.argmax(axis=1).astype(np.int8))
+
+
+@cache
+def human():
+    body = load_human()
+    return rigged(body.vertices, body.faces, body.weights, body.joints)
+
+
+@cache
+def stocky():
+    """The human with half the legs and a trunk twice as wide and deep: copied rotations slide, sink and collide."""
+    body = load_human()
+
+    def warp(points):
+        x, y, z = points.T
+        trunk = np.interp(y, [0.6, 0.95, 1.25, 1.4], [1, 2, 2, 1])
+        return np.c_[x * trunk, np.interp(y, [0, 0.1, 0.9, 3], [0, 0.1, 0.5, 2.6]), z * trunk]
+
+    return rigged(warp(body.vertices), body.faces, body.weights, warp(body.joints))
+
+
+@cache
+def dancing():
+    return dance(load_human().joints, 30)
+
+
+def held(frames=1, **degrees):
+    """The human standing still, with the named joints turned about X, Y and Z."""
+    rest = load_human().joints
+    angles = np.zeros((frames, len(rest), 3))
+    for name, turn in degrees.items():
+        angles[:, INDEX[name]] = turn
+    return Motion(
+        30, 0, rest, np.tile(rest[0], (frames, 1)), Rotation.from_euler("XYZ", angles, degrees=True).as_quat()
+    )
+
+
+def posed(character, animation, step=1):
+    """(frames, vertices, 3)"""
+    weights = animation.skin.matrix()
+    return np.stack([skin_points(character.mesh.vertices, weights, each) for each in animation.transforms()[::step]])
+
+
+def widest_stretch(character, frames):
+    """The most that any edge grows, in heights."""
+    faces = character.mesh.faces
+
+    def lengths(vertices):
+        return np.linalg.norm(vertices[..., faces, :] - vertices[..., np.roll(faces, 1, axis=1), :], axis=-1)
+
+    return (lengths(frames) - lengths(character.mesh.vertices)).max() / character.height

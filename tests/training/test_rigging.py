@@ -1,0 +1,65 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+
+from tests.figures import held, human
+from training.optimise import optimise
+from training.rigging.artists import load_families
+from training.rigging.dice import Dice
+from training.rigging.losses import orientation_losses, rig_losses
+from training.rigging.sources import MIX, Sources, make_example
+from vidanimator.body.skeleton import INDEX
+from vidanimator.formats.glb import write_glb
+from vidanimator.rigging.networks import OrientationNetwork, RigNetwork
+from vidanimator.transfer.geometric import transfer_motion
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rigs")
+    (folder / "people").mkdir()
+    write_glb(human()[0].mesh, transfer_motion(held(2), *human()), folder / "people/human.glb")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def sources(folder):
+    families = load_families(folder)
+    return Sources(families, families["people"])
+
+
+def test_a_glb_with_the_standard_names_needs_no_map(sources):
+    [figure], truth = sources.families["people"], human()[1]
+    assert np.allclose(figure.joints[1:], truth.joints[1:], atol=1e-4)
+    assert figure.weights[figure.vertices[:, 0].argmax()].argmax() == INDEX["LeftHand"]
+
+
+def test_the_test_split_is_never_opened(tmp_path):
+    (tmp_path / "bones.json").write_text(json.dumps({"a": {"file": "absent.glb", "split": "test"}}))
+    assert load_families(tmp_path) == {}
+
+
+@pytest.mark.parametrize("kind", MIX)
+def test_every_kind_of_figure_is_labelled_whole(sources, kind):
+    for seed in range(4):
+        figure = sources.draw(Dice(seed), kind)
+        assert np.allclose(figure.weights.sum(axis=1), 1, atol=1e-3) and figure.weights.min() > -1e-6
+        assert np.isfinite(figure.vertices).all() and len(figure.region("Head"))
+        assert figure.joint("LeftArm")[0] >= figure.joint("RightArm")[0] - 0.1
+
+
+@pytest.mark.parametrize(("kind", "losses"), [(RigNetwork, rig_losses), (OrientationNetwork, orientation_losses)])
+def test_training_lowers_the_loss_and_goes_on_from_its_checkpoint(sources, tmp_path, kind, losses):
+    examples = [make_example(sources.draw(Dice(0), "biped"), Dice(0))]
+    torch.manual_seed(0)
+    trained, resumed = kind(), kind()
+
+    def terms(network):
+        return losses(network, examples, np.random.default_rng(0), "cpu")
+
+    before = sum(terms(trained).values()).item()
+    optimise(trained, lambda _: terms(trained), 12, tmp_path / "state.pt", dict, half=False)
+    optimise(resumed, lambda _: terms(resumed), 12, tmp_path / "state.pt", dict, half=False)
+    assert sum(terms(resumed).values()).item() == sum(terms(trained).values()).item() < 0.9 * before

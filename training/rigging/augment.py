@@ -1,0 +1,146 @@
+"""New proportions and rest poses for a figure whose weights are known."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from training.rigging.dice import Dice
+from training.rigging.figure import Figure, X, Y, unit
+from training.rigging.shapes import heading
+from vidanimator.body.kinematics import swing
+from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS, SIDES, side_joints
+from vidanimator.rigging.labels import labels_to_parts
+
+ARM = ("Arm", "ForeArm", "Hand")
+LEG = ("UpLeg", "Leg", "Foot", "ToeBase")
+
+
+def reproportion(figure: Figure, dice: Dice, wildness: float) -> Figure:
+    """Change each limb's length and girth. At `wildness` 1 a head may be three times its size."""
+
+    def factor(low: float, high: float) -> float:
+        return dice.size(low, high) ** wildness
+
+    maps = np.tile(np.eye(3), (len(JOINTS), 1, 1))
+    height, tall = np.ptp(figure.vertices[:, 1]), factor(0.65, 1.4)
+    head = np.ptp(figure.region("Head")[:, 1]) / height if len(figure.region("Head")) else 1
+    widest = float(np.clip(0.26 * height / figure.joint("LeftArm")[0], 1.05, 2.2))
+    girth, belly = factor(0.7, widest), factor(0.8, 1.5)
+    wide, deep = girth * factor(0.85, 1.15), girth * factor(0.85, 1.3)
+    for name, share in (("Hips", 0.5), ("Spine", 1), ("Spine1", 1), ("Spine2", 0), ("Neck", 0)):
+        maps[INDEX[name]] = np.diag([wide * belly**share, tall, deep * belly**share])
+    maps[INDEX["Neck"], 1, 1] = factor(0.3, 1.5)
+    maps[INDEX["Head"]] = np.diag([factor(0.85, 1.3), factor(0.8, 1.2), factor(0.85, 1.2)])
+    maps[INDEX["Head"]] *= factor(0.9, 3) if head < 0.25 else factor(0.55, 1.3)
+    arm, leg = factor(0.6, 1.4), factor(0.35, 1.25)
+    arm_girth, leg_girth = girth**0.6 * factor(0.55, 1.7), girth**0.8 * factor(0.6, 1.3)
+    forearm, shin, hand, foot = factor(0.8, 1.5), factor(0.8, 1.4), factor(0.8, 2), factor(0.7, 1.7)
+    for side in SIDES:
+        maps[INDEX[side + "Shoulder"]] = maps[INDEX["Spine2"]]
+        for name, tip, length, thick in (
+            ("Arm", "ForeArm", arm, arm_girth),
+            ("ForeArm", "Hand", arm, arm_girth * forearm),
+            ("UpLeg", "Leg", leg, leg_girth),
+            ("Leg", "Foot", leg, leg_girth * shin),
+        ):
+            axis = unit(figure.joint(side + tip) - figure.joint(side + name))
+            maps[INDEX[side + name]] = thick * np.eye(3) + (length - thick) * np.outer(axis, axis)
+        maps[INDEX[side + "Hand"]] *= hand * arm_girth**0.5
+        maps[side_joints(side, "Foot", "ToeBase")] *= foot * leg_girth**0.5
+    return _deform(figure, maps)
+
+
+def repose(figure: Figure, dice: Dice) -> Figure:
+    """Another rest pose: mostly a T, an A or hanging arms, and now and then a lopsided one."""
+    maps = np.tile(np.eye(3), (len(JOINTS), 1, 1))
+    lopsided = dice.chance(0.1)
+    arms, legs = _arm_pose(dice), _leg_pose(dice)
+    for side, flip in (("Left", np.eye(3)), ("Right", np.diag([-1.0, 1, 1]))):
+        if lopsided:
+            arms, legs = _arm_pose(dice), _leg_pose(dice)
+        if len(figure.region(side + "ForeArm")):
+            now = flip @ unit(figure.joint(side + "ForeArm") - figure.joint(side + "Arm"))
+            drop, turn, elbow = arms
+            drop = min(drop, _clear_drop(figure, side) + dice.angle(0, 12))
+            upper = swing(now, heading(-drop, turn)) if now[0] > 0.8 and abs(now[1]) < 0.3 else np.eye(3)
+            maps[side_joints(side, *ARM)] = flip @ np.stack([upper, upper @ elbow, upper @ elbow]) @ flip
+        maps[side_joints(side, *LEG[:2])] = flip @ legs @ flip
+    if lopsided or dice.chance(0.1):
+        maps[INDEX["Head"]] = Rotation.from_rotvec(
+            dice.rng.normal(0, [0.12, 0.2 * lopsided, 0.08 * lopsided])
+        ).as_matrix()
+    return _deform(figure, maps)
+
+
+def wobble(figure: Figure, dice: Dice) -> Figure:
+    """Bend space a little, the same on both sides, so that no surface stays a perfect tube or ball."""
+    waves, phases = dice.rng.normal(0, 7, (3, 4)), dice.rng.uniform(0, 2 * np.pi, 4)
+    sizes = dice.rng.normal(0, dice(0, 0.009), (4, 3))
+
+    def bent(points: np.ndarray) -> np.ndarray:
+        shifts = np.sin(np.column_stack([np.abs(points[:, 0]), points[:, 1:]]) @ waves + phases) @ sizes
+        shifts[:, 0] *= np.tanh(points[:, 0] / 0.08)
+        return points + shifts
+
+    return replace(figure, vertices=bent(figure.vertices), joints=bent(figure.joints))
+
+
+def cut_to_bust(figure: Figure, dice: Dice) -> Figure:
+    """Head and shoulders alone."""
+    level = figure.joint("Neck")[1] - dice(0.2, 0.7) * (figure.joint("Neck")[1] - figure.joint("Hips")[1])
+    reach = figure.joint("LeftArm")[0] * dice(0.7, 1.25)
+    low, high = np.array([-reach, level, -np.inf]), np.array([reach, np.inf, np.inf])
+    kept = (figure.vertices[:, 1] > level) & (figure.weights[:, side_joints("Left", *ARM[1:])].sum(axis=1) < 0.5)
+    kept &= figure.weights[:, side_joints("Right", *ARM[1:])].sum(axis=1) < 0.5
+    is_head = figure.weights[:, INDEX["Head"], None] > 0.3
+    weights = np.zeros_like(figure.weights)
+    weights[:, [INDEX["Neck"], INDEX["Head"]]] = figure.weights[:, [INDEX["Neck"], INDEX["Head"]]]
+    weights[:, INDEX["Spine2"]] = np.maximum(1 - weights.sum(axis=1), 0)
+    joints = np.tile(np.clip(figure.joint("Spine2"), low, [0, level, np.inf]), (len(JOINTS), 1))
+    joints[[INDEX["Neck"], INDEX["Head"]]] = figure.joint("Neck"), figure.joint("Head")
+    vertices = np.clip(figure.vertices, low, high)
+    rise = np.clip((vertices[:, 1] - level) / (0.7 * (figure.joint("Neck")[1] - level)), 0, 1)
+    vertices[:, 0] *= 1 - dice(0, 0.7) * (1 - rise) ** 2
+    vertices = np.where(is_head, figure.vertices, vertices)
+    return Figure(vertices, figure.faces[kept[figure.faces].any(axis=1)], weights, joints, family=figure.family)
+
+
+def _arm_pose(dice: Dice) -> tuple[float, float, np.ndarray]:
+    """The arm's drop below level, its turn forward, and the elbow's rotation."""
+    style = dice.weighted({"T": 4, "A": 3, "hanging": 2.2, "free": 1})
+    drop = dice.angle(*{"T": (-3, 5), "A": (15, 60), "hanging": (55, 92), "free": (-50, 75)}[style])
+    turn = dice.angle(-10, 70) if style == "free" else dice.angle(-5, 5 if style == "T" else 20)
+    bend = dice.angle(0, 90) if style == "free" else dice.pick(0, dice.angle(0, 5 if style == "T" else 35))
+    axis = -Y if style != "free" else unit(np.array([0, -dice(0, 1), dice(-1, 1)]))
+    return drop, turn, Rotation.from_rotvec(axis * bend).as_matrix()
+
+
+def _leg_pose(dice: Dice) -> np.ndarray:
+    spread, crouch = dice.pick(0, 0, dice.angle(-2, 12)), dice.pick(0, 0, 0, 0, dice.angle(0, 18))
+    return Rotation.from_euler("xz", [[-crouch, spread], [crouch, spread]]).as_matrix()
+
+
+def _clear_drop(figure: Figure, side: str) -> float:
+    """How far below level an arm can hang before its bones enter the trunk."""
+    shoulder = figure.joint(side + "Arm")
+    length = np.linalg.norm(figure.joint(side + "Hand") - shoulder)
+    offsets = (figure.region("Hips", "Spine", "Spine1", "Spine2", side + "UpLeg") - shoulder) * np.sign(
+        shoulder[0] * X + 1 - X
+    )
+    reach = np.hypot(offsets[:, 0], offsets[:, 1])
+    near = offsets[(reach > 0.5 * length) & (reach < 1.3 * length) & (offsets[:, 1] < 0)]
+    return float(np.arctan2(-near[:, 1], near[:, 0]).min(initial=np.pi / 2))
+
+
+def _deform(figure: Figure, maps: np.ndarray) -> Figure:
+    """Apply a linear map about each joint, with every joint carried by its parent, and stand the result at height 1."""
+    joints = figure.joints.copy()
+    for joint, parent in enumerate(PARENTS[1:], 1):
+        joints[joint] = joints[parent] + maps[parent] @ (figure.joints[joint] - figure.joints[parent])
+    shifts = joints - np.einsum("jab,jb->ja", maps, figure.joints)
+    blended = labels_to_parts(figure.weights) @ np.concatenate([maps, shifts[..., None]], axis=2).reshape(-1, 12)
+    blended = blended.reshape(-1, 3, 4)
+    vertices = np.einsum("vab,vb->va", blended[:, :, :3], figure.vertices) + blended[:, :, 3]
+    floor, height = vertices[:, 1].min() * Y, np.ptp(vertices[:, 1])
+    return replace(figure, vertices=(vertices - floor) / height, joints=(joints - floor) / height)

@@ -1,0 +1,91 @@
+"""The mix of figures that the networks learn from."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from joblib import Memory
+
+from training.rigging.accessories import dress
+from training.rigging.animals import make_animal
+from training.rigging.artists import load_families
+from training.rigging.augment import cut_to_bust, repose, reproportion, wobble
+from training.rigging.bipeds import make_biped
+from training.rigging.dice import Dice
+from training.rigging.figure import Figure
+from training.rigging.grafts import graft
+from training.rigging.plants import make_plant
+from vidanimator.character.surface import sample_surfaces
+from vidanimator.rigging.cloud import SAMPLES, Cloud, make_cloud
+from vidanimator.rigging.labels import LABELS
+
+MIX = {"artist": 41, "anny": 3, "biped": 35, "legless": 4, "animal": 9, "plant": 7, "bust": 1.5}
+ANNY_BODIES = 40
+GRAFT_CHANCE = 0.35
+
+
+@dataclass(frozen=True)
+class Example:
+    cloud: Cloud
+    weights: np.ndarray  # (samples, labels)
+    joints: np.ndarray  # in the cloud's frame
+    has_front: bool
+    family: str
+
+
+@dataclass(frozen=True)
+class Sources:
+    families: dict[str, list[Figure]]
+    humans: list[Figure]
+
+    def draw(self, dice: Dice, kind: str | None = None) -> Figure:
+        dice.boxy = False
+        return wobble(self._build(dice, kind or dice.weighted(MIX)), dice)
+
+    def _build(self, dice: Dice, kind: str) -> Figure:
+        if kind == "animal":
+            return make_animal(dice)
+        if kind == "plant":
+            return make_plant(dice)
+        if kind == "bust":
+            figure = self._body(dice, dice.pick("anny", "anny", "artist"))
+            return cut_to_bust(reproportion(figure, dice, dice(0, 0.4)), dice)
+        generated, figure = kind in ("biped", "legless"), self._body(dice, kind)
+        if not generated:
+            figure = reproportion(figure, dice, dice.pick(dice(0, 0.5), dice(0.5, 1), 1))
+        while dice.chance(GRAFT_CHANCE):
+            figure = graft(figure, self._body(dice, "artist" if generated else dice.pick("artist", "biped")), dice)
+        dress(figure, dice, dice(0.3, 1.4) if generated or dice.chance(0.5) else 0, face=generated or dice.chance(0.2))
+        return repose(figure, dice)
+
+    def _body(self, dice: Dice, kind: str) -> Figure:
+        if kind in ("biped", "legless"):
+            return make_biped(dice, legs=kind == "biped")
+        if kind == "anny":
+            return dice.pick(*self.humans)
+        # A family's members share one body, so a large family is not worth its number.
+        family = dice.weighted({name: len(members) ** 0.4 for name, members in self.families.items()})
+        return dice.pick(*self.families[family])
+
+
+def load_sources(rigs: Path, work: Path) -> Sources:
+    return Sources(load_families(rigs), Memory(work, verbose=0).cache(_anny_figures)(ANNY_BODIES))
+
+
+def make_example(figure: Figure, dice: Dice) -> Example:
+    surface = sample_surfaces(figure.vertices, figure.faces, SAMPLES, dice.rng)[0]
+    cloud = make_cloud(surface)
+    weights = surface.interpolate(figure.weights).clip(min=0)
+    weights /= weights.sum(axis=1, keepdims=True)
+    joints = (figure.joints - cloud.centre) / cloud.scale
+    return Example(cloud, weights.astype(np.float16), joints, figure.has_front, figure.family)
+
+
+def _anny_figures(count: int) -> list[Figure]:
+    from training.human.anny_bodies import random_bodies
+
+    figures = []
+    for body in random_bodies(count, seed=0):
+        weights = np.pad(body.weights, ((0, 0), (0, len(LABELS) - body.weights.shape[1]))).astype(np.float32)
+        figures.append(Figure(body.vertices, body.faces, weights, body.joints))
+    return figures
