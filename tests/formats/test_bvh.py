@@ -3,13 +3,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 from scipy.spatial.transform import Rotation
 
 from training.human.choreography import dance
 from vidanimator.body.human import load_human
+from vidanimator.body.kinematics import local_to_world
 from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS
 from vidanimator.errors import InputError
 from vidanimator.formats.bvh import read_bvh, write_bvh
+from vidanimator.formats.bvh_names import find_joints
+from vidanimator.formats.bvh_text import parse_bvh
 
 Z_UP = Rotation.from_euler("x", 90, degrees=True).as_matrix()
 
@@ -127,7 +131,7 @@ def test_spelling_and_spacing_do_not_matter(motion, change, tmp_path):
         (lambda text: text.rsplit(" ", 1)[0] + " nan", "NaN"),
         (lambda text: text.rsplit(" ", 1)[0] + " oops", "oops"),
         (lambda text: text.replace("Time: 0.2", "Time: 0.0"), "of 0 s each"),
-        (lambda text: text.replace("LeftForeArm", "Elbow").replace("Neck", "Nape"), "named Neck, LeftForeArm;"),
+        (lambda text: text.replace("LeftForeArm", "Bend"), r"as LeftForeArm; .*Bend.*video.joints=\{LeftForeArm:"),
         (lambda text: re.sub("OFFSET .*", "OFFSET 0 0 0", text), "no length"),
     ],
 )
@@ -162,3 +166,63 @@ def test_real_files_stand_upright_on_the_floor(data, name):
     positions = read_bvh(data / f"motions/{name}.bvh").world()[1]
     assert 0 < np.median(positions[..., 1].min(axis=1)) < 0.06
     assert 0.9 < np.median(positions[:, INDEX["Head"], 1]) < 1.7
+
+
+SCHEMES = {
+    "pelvis spine_01 spine_02 spine_03 neck_01 head": (
+        "clavicle_S upperarm_S lowerarm_S hand_S thigh_S calf_S foot_S ball_S"
+    ),
+    "pelvis spine1 spine2 spine3 neck head": (
+        "SIDE_collar SIDE_shoulder SIDE_elbow SIDE_wrist SIDE_hip SIDE_knee SIDE_ankle SIDE_foot"
+    ),
+    "hips spine chest upper_chest neck head": "shoulder.S upper_arm.S forearm.S hand.S thigh.S shin.S foot.S toe.S",
+    "root lowerback upperback thorax lowerneck head": "Sclavicle Shumerus Sradius Swrist Sfemur Stibia Sfoot Stoes",
+    "hips_JNT spine_JNT spine1_JNT spine2_JNT neck_JNT head_JNT": (
+        "S_shoulder_JNT S_arm_JNT S_forearm_JNT S_hand_JNT S_upleg_JNT S_leg_JNT S_foot_JNT S_toebase_JNT"
+    ),
+}
+
+
+@pytest.mark.parametrize("trunk", SCHEMES)
+def test_other_programs_names_need_no_map(motion, trunk, tmp_path):
+    arm_and_leg = [SCHEMES[trunk].replace("SIDE", side).replace("S", side[0]).split() for side in ("left", "right")]
+    names = [*trunk.split(), *arm_and_leg[0][:4], *arm_and_leg[1][:4], *arm_and_leg[0][4:], *arm_and_leg[1][4:]]
+    assert_same(read(foreign(motion, name=dict(zip(JOINTS, names, strict=True)).get), tmp_path), motion)
+
+
+def test_an_unknown_skeleton_plays_with_the_user_s_map_of_its_limbs(motion, tmp_path):
+    path = tmp_path / "clip.bvh"
+    path.write_text(foreign(motion, name=lambda joint: f"Bone.{INDEX[joint]:03}"))
+    with pytest.raises(InputError, match=r"recognised as Head, LeftArm, .*Bone\.005") as refusal:
+        read_bvh(path)
+    missing = re.search("recognised as (.*?);", str(refusal.value))[1].split(", ")
+    joints = {joint: f"bone.{INDEX[joint]:03}" for joint in missing}
+    assert_same(read_bvh(path, joints), motion)
+    with pytest.raises(InputError, match=r"maps Head to Bone\.05, .* nearest name is Bone\.0"):
+        read_bvh(path, joints | {"Head": "Bone.05"})
+    with pytest.raises(InputError, match=r"Bone\.013 \(taken for LeftHand\) does not hang from Bone\.008"):
+        read_bvh(path, joints | {"LeftHand": "Bone.013"})
+
+
+def test_an_opening_t_pose_is_not_played(motion, tmp_path):
+    rotations = motion.rotations[[20] * 8]
+    rotations[0] = [0, 0, 0, 1]
+    got = read(foreign(replace(motion, rotations=rotations, root=motion.root[[20] * 8])), tmp_path)
+    assert got.frames == 8
+    assert np.ptp(got.world()[1], axis=0).max() < 1e-6
+
+
+def test_every_real_file_keeps_its_own_joints_places_and_stands_on_the_floor(data):
+    files = [*data.glob("motions/as_found/*.bvh"), *sorted(data.glob("motions/training/*.bvh"))[::12]]
+    assert len(files) > 12
+    ends = [INDEX[side + name] for side in ("Left", "Right") for name in ("Hand", "Foot")]
+    for file in files:
+        motion, (clip, ours) = read_bvh(file), find_joints(parse_bvh(file), file, {})
+        turns, positions = motion.world()
+        theirs = local_to_world(clip.parents, clip.rotations[5::20], clip.translations[5::20])[1][:, ours]
+        spans, their_spans = (np.array([pdist(pose[ends]) for pose in at]) for at in (positions[5::20], theirs))
+        assert np.abs(their_spans * spans.sum() / their_spans.sum() - spans).mean() < 0.01, file
+        assert -0.01 < np.median(positions[..., 1].min(axis=1)) < 0.12, file
+        assert np.median(turns[:, INDEX["Spine2"], 1, 1]) > 0.7, file
+        toes = positions[:, INDEX["LeftToeBase"]] - positions[:, INDEX["LeftFoot"]]
+        assert np.median(np.sum(toes * turns[:, 0, :, 2], axis=1)) > 0, file

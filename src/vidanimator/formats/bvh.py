@@ -1,5 +1,6 @@
 """Reads and writes human motion as BVH."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +19,7 @@ CENTIMETRES = 100.0  # in a metre
 FLOOR_PERCENTILE = 20.0  # of frames' lowest points: under jumps and running, above a few that dip
 FLOOR_TOLERANCE = 0.01  # metres within which a file's own floor is believed
 LEAST_SHIFT = 1e-4  # metres: position channels that stay nearer their offset than this are rounding
+REFERENCE_JUMP = 0.04  # metres that the joints move, on average, from an opening T-pose to the next frame
 BODY_CLEARANCE = 0.08  # metres from a joint to the floor when it lies there
 # Metres from the last joint of each chain to its tip, which importers need to draw the bone.
 END_SITES = {
@@ -29,10 +31,12 @@ END_SITES = {
 }
 
 
-def read_bvh(path: Path) -> Motion:
-    """The file's motion at its own frame rate, in our axes and units, from a T-pose, on a floor at y = 0."""
-    clip = parse_bvh(path)
-    ours = find_joints(clip.names, path)
+def read_bvh(path: Path, joints: Mapping[str, str] | None = None) -> Motion:
+    """The file's motion at its own frame rate, in our axes and units, from a T-pose, on a floor at y = 0.
+
+    `joints` gives the file's name for any of our joints that is not recognised.
+    """
+    clip, ours = find_joints(parse_bvh(path), path, joints or {})
     turns, positions = (world[:, ours] for world in local_to_world(clip.parents, clip.rotations, clip.translations))
     unturned = np.tile([0.0, 0, 0, 1], (1, len(clip.names), 1))
     pose = local_to_world(clip.parents, unturned, clip.offsets[None])[1][0, ours]
@@ -56,7 +60,8 @@ def read_bvh(path: Path) -> Motion:
     rotations = world_to_local(PARENTS, turns @ to_ours.swapaxes(1, 2))
     shifts = np.einsum("jab,fjb->fja", to_ours[list(PARENTS)], scale * _own_shifts(clip, ours))
     kept_shifts = shifts if np.abs(shifts).max() > LEAST_SHIFT else None
-    return _on_floor(Motion(_frame_rate(clip.frame_time), 0.0, rest, positions[:, 0], rotations, kept_shifts))
+    motion = Motion(_frame_rate(clip.frame_time), 0.0, rest, positions[:, 0], rotations, kept_shifts)
+    return _on_floor(_without_reference_frame(motion))
 
 
 def write_bvh(motion: Motion, path: Path) -> None:
@@ -106,6 +111,17 @@ def _frame_rate(frame_time: float) -> float:
     """Files round the frame time to six places or so: 0.033333 means 30 a second."""
     whole = max(round(1 / frame_time), 1)
     return float(whole) if abs(1 / whole - frame_time) < 1e-6 else 1 / frame_time
+
+
+def _without_reference_frame(motion: Motion) -> Motion:
+    """Many files open with one frame of T-pose. The second frame takes its place, so that every time stays."""
+    opening = replace(motion, root=0 * motion.root[:6], rotations=motion.rotations[:6], shifts=None)
+    steps = np.linalg.norm(np.diff(opening.world()[1], axis=0), axis=-1).mean(axis=1)
+    if len(steps) < 2 or steps[0] < max(REFERENCE_JUMP, 3 * steps[1:].max()):
+        return motion
+    frames = np.maximum(np.arange(motion.frames), 1)
+    shifts = None if motion.shifts is None else motion.shifts[frames]
+    return replace(motion, root=motion.root[frames], rotations=motion.rotations[frames], shifts=shifts)
 
 
 def _on_floor(motion: Motion) -> Motion:

@@ -25,6 +25,7 @@ class BvhClip:
     names: tuple[str, ...]
     parents: tuple[int, ...]  # -1 for a root
     offsets: Float[np.ndarray, "joints 3"]
+    tips: Float[np.ndarray, "joints 3"]  # each joint's End Site, or zero
     frame_time: float
     rotations: Quaternions
     translations: Positions  # each joint's position in its parent's frame
@@ -35,6 +36,7 @@ class _Joint:
     name: str
     parent: int
     offset: Float[np.ndarray, "3"] | None = None
+    tip: Float[np.ndarray, "3"] = field(default_factory=lambda: np.zeros(3))
     channels: list[str] = field(default_factory=list)
 
 
@@ -74,7 +76,9 @@ def parse_bvh(path: Path) -> BvhClip:
     added = np.linalg.norm(usual, axis=1) < 0.25 * np.linalg.norm(usual - offsets, axis=1)
     translations[:, added] += offsets[added]
     names, parents = tuple(joint.name for joint in joints), tuple(joint.parent for joint in joints)
-    return BvhClip(names, parents, offsets, frame_time, rotations, translations)
+    return BvhClip(
+        names, parents, offsets, np.array([joint.tip for joint in joints]), frame_time, rotations, translations
+    )
 
 
 def _parse_hierarchy(text: str, path: Path) -> list[_Joint]:
@@ -89,6 +93,8 @@ def _parse_hierarchy(text: str, path: Path) -> list[_Joint]:
             raise broken
         elif statement["close"]:
             open_joints.pop()
+        elif statement["end"] and (tip := _STATEMENT.search(statement["end"], 1)) and tip["offset"]:
+            joints[open_joints[-1]].tip = _numbers(tip["offset"], path)
         elif statement["offset"]:
             joints[open_joints[-1]].offset = _numbers(statement["offset"], path)
         elif statement["channels"]:
