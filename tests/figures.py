@@ -22,7 +22,7 @@ def rigged(vertices, faces, weights, joints):
     welded = np.zeros((len(character.points), weights.shape[1]), np.float32)
     welded[character.welds] = weights[used]
     unit_joints = np.c_[joints, np.ones(len(joints))] @ character.file_to_unit.T
-    return character, Rig(welded, unit_joints, welded.argmax(axis=1).astype(np.int8))
+    return character, Rig(welded, unit_joints, welded.argmax(axis=1), np.zeros(len(welded), int))
 
 
 @cache

@@ -7,7 +7,6 @@ from tests.figures import human
 from vidanimator.body.human import load_human
 from vidanimator.body.skeleton import INDEX, JOINTS
 from vidanimator.character.mesh import Mesh
-from vidanimator.character.rig import Rig
 from vidanimator.character.upright import stand_upright
 from vidanimator.edits.patches import Box, WeightPatch
 from vidanimator.edits.selections import select_points
@@ -58,8 +57,7 @@ def test_saved_positions_mean_the_same_vertices_however_the_mesh_is_turned(tmp_p
     vertices = body.vertices * 100 + 5000  # in centimetres, far from the origin
     character = stand_upright(Mesh(vertices, body.faces), *axes)
     np.save(tmp_path / "some.npy", vertices[100:200].astype(np.float32))
-    rig = Rig(np.eye(22)[np.zeros(len(character.points), int)], np.zeros((22, 3)), np.zeros(len(character.points)))
-    chosen = select_points(character, rig, WeightPatch("Head", vertices=tmp_path / "some.npy"))
+    chosen = select_points(character, human()[1], WeightPatch("Head", vertices=tmp_path / "some.npy"))
     assert set(np.flatnonzero(chosen)) == set(character.welds[100:200])
 
 

@@ -11,7 +11,6 @@ from training.rigging.plants import make_plant
 from vidanimator.body.human import load_human
 from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS
 from vidanimator.character.animation import bone_transforms, skin_points
-from vidanimator.character.rig import UNFITTED
 from vidanimator.edits.patches import Box, WeightPatch
 from vidanimator.edits.weights import apply_weight_patches, relabel
 from vidanimator.rigging.labels import labels_to_parts
@@ -30,7 +29,7 @@ def human_frames(motion):
 def generated(figure):
     character, rig = rigged(figure.vertices, figure.faces, figure.weights, figure.joints)
     parts = labels_to_parts(rig.weights)
-    return character, replace(rig, weights=parts, fitted=np.where(rig.fitted < 22, parts.argmax(axis=1), UNFITTED))
+    return character, replace(rig, weights=parts, fitted=parts.argmax(axis=1), limbs=(rig.fitted - 19).clip(0) // 3)
 
 
 def test_the_human_as_a_character_moves_as_the_human_does():

@@ -93,6 +93,18 @@ def test_a_tail_is_kept_off_the_floor_without_lifting_the_feet():
     assert frame[:, 1].min() > -0.005 and frame[body.vertices[:, 1] < 0.05, 1].min() < 0.01
 
 
+def test_a_huge_head_bows_to_the_floor_and_no_further():
+    body = load_human()
+    head = body.weights[:, [INDEX["Head"]]]
+    figure = rigged(
+        body.vertices + 4 * head * (body.vertices - body.joints[INDEX["Head"]]), body.faces, body.weights, body.joints
+    )
+    bowing = held(5, Spine=(70, 0, 0), Spine1=(50, 0, 0), Neck=(20, 0, 0))
+    assert polished(bowing, figure, floor=False)[..., 1].min() < -0.05
+    frame = polished(bowing, figure)[2]
+    assert frame[:, 1].min() > -0.006 and frame[body.vertices[:, 1] < 0.05, 1].min() < 0.01
+
+
 @pytest.mark.parametrize("frames", [1, 2, 3])
 def test_the_shortest_clips_work(frames):
     motion = held(frames, LeftArm=(0, 0, -85))

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from jaxtyping import Float, Int
 
-UNFITTED = -1
-
 
 @dataclass(frozen=True)
 class Rig:
@@ -14,9 +12,9 @@ class Rig:
 
     weights: Float[np.ndarray, "points parts"]  # rows sum to 1
     joints: Float[np.ndarray, "parts 3"]
-    # The part that each point had when the joints were placed, or UNFITTED on a limb that they do not describe,
-    # such as a foreleg. Edits leave it alone, so it tells where the joints still hold.
-    fitted: Int[np.ndarray, " points"]
+    # The prediction, which edits leave alone: it tells where the joints still hold.
+    fitted: Int[np.ndarray, " points"]  # each point's strongest part
+    limbs: Int[np.ndarray, " points"]  # 0, or the number of a limb that the joints do not describe, such as a foreleg
 
     @property
     def labels(self) -> Int[np.ndarray, " points"]:

@@ -71,7 +71,7 @@ class EdgeConv(MessagePassing):
         pooled = sent.gather(0, sources.flatten(0, 1).gather(1, winners)).view(clouds, targets, -1)
         return functional.gelu(pooled - place[:, :targets] + self.kept(features[:, :targets]))
 
-    def aggregate(self, inputs: Tensor, degree: int) -> Tensor:  # type: ignore[override]
+    def aggregate(self, inputs: Tensor, degree: int) -> Tensor:
         """Which of a point's edges holds each channel's maximum. Every point has the same number, in a row."""
         edges = inputs.view(-1, degree, 1, inputs.shape[-1]).permute(0, 3, 1, 2)
         return functional.max_pool2d(edges, (degree, 1), return_indices=True)[1].flatten(1)

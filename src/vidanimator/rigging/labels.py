@@ -18,8 +18,8 @@ _FORELEG_PARTS = {
 LABELS = (*JOINTS, *_FORELEG_PARTS)
 FORELEGS = [[len(JOINTS) + first + segment for segment in range(3)] for first in (0, 3)]  # left, then right
 LABEL_MIRROR = (*MIRROR, *FORELEGS[1], *FORELEGS[0])
-_PART_OF_LABEL = np.eye(len(JOINTS), dtype=np.float32)[[INDEX[name] for name in (*JOINTS, *_FORELEG_PARTS.values())]]
+PART_OF_LABEL = np.array([INDEX[name] for name in (*JOINTS, *_FORELEG_PARTS.values())])
 
 
 def labels_to_parts(weights: Float[np.ndarray, "points labels"]) -> Float[np.ndarray, "points parts"]:
-    return weights @ _PART_OF_LABEL
+    return weights @ np.eye(len(JOINTS), dtype=np.float32)[PART_OF_LABEL]

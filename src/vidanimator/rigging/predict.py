@@ -5,16 +5,15 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from scipy.spatial import KDTree
 
-from vidanimator.body.skeleton import JOINTS, MIRROR
-from vidanimator.character.rig import UNFITTED, Rig
+from vidanimator.body.skeleton import MIRROR
+from vidanimator.character.rig import Rig
 from vidanimator.character.surface import join_surfaces, sample_surfaces
 from vidanimator.character.upright import Character
 from vidanimator.rigging.cloud import SAMPLES, make_cloud
 from vidanimator.rigging.encoder import make_batch
-from vidanimator.rigging.labels import LABEL_MIRROR, labels_to_parts
-from vidanimator.rigging.limbs import sort_limbs
+from vidanimator.rigging.labels import LABEL_MIRROR, PART_OF_LABEL, labels_to_parts
+from vidanimator.rigging.limbs import drop_strays, number_limbs
 from vidanimator.rigging.networks import RigNetwork, load_weights
 from vidanimator.rigging.refine import spread_weights
 
@@ -36,13 +35,14 @@ def predict_rig(character: Character, weights_file: Path = WEIGHTS_FILE) -> Rig:
     joints = np.mean([cloud.centre + cloud.scale * each for cloud, each in zip(clouds, placed, strict=True)], axis=0)
 
     surface = join_surfaces(surfaces)
-    sampled, further = sort_limbs(surface, sampled / sampled.sum(axis=1, keepdims=True), joints)
+    sampled = drop_strays(surface.points, sampled / sampled.sum(axis=1, keepdims=True))
     weights = spread_weights(character, surface, sampled)
     parts = labels_to_parts(weights).astype(np.float32)
-    unfitted = weights.argmax(axis=1) >= len(JOINTS)
-    if further.any():
-        unfitted |= further[KDTree(surface.points).query(character.points)[1]]
-    return Rig(parts, joints, np.where(unfitted, UNFITTED, parts.argmax(axis=1)).astype(np.int8))
+    fitted = parts.argmax(axis=1)
+    # A part's two labels add up, so the strongest label need not belong to the strongest part.
+    labels = np.where(fitted[:, None] == PART_OF_LABEL, weights, -1).argmax(axis=1)
+    limbs = number_limbs(surface.points, sampled, joints, character.points, labels)
+    return Rig(parts, joints, fitted.astype(np.int8), limbs)
 
 
 @cache

@@ -8,7 +8,7 @@ from scipy.sparse.linalg import splu
 from vidanimator.body.contacts import Contacts
 from vidanimator.transfer.curves import differences, envelope, smoothed
 from vidanimator.transfer.posed import Posed
-from vidanimator.transfer.reach import ankle_path, reach_for
+from vidanimator.transfer.reach import ankle_path, overreach, reach_for
 from vidanimator.transfer.stance import Leg
 
 PASSES = 3  # a sole is skinned to more than one bone, so moving it is measured and repeated
@@ -18,7 +18,6 @@ GRIP = 12.0  # on a standing foot's speed
 FOOT_EASE, BODY_EASE = 0.07, 0.16  # on the corrections' accelerations
 BODY_HOME = 0.03  # on the body's distance from its path
 BODY_RISE = 0.06  # seconds over which the body's height is smoothed
-STRETCH = 0.02  # of a leg's length, beyond which the body comes down instead
 
 
 def place_feet(
@@ -48,7 +47,8 @@ def place_feet(
                 bearing = np.exp(-contacts.clearance[:, sides] / 0.03) + 1e-9
                 body[:, 1] = smoothed(np.average(shifts[..., 1], 1, bearing), BODY_RISE * posed.fps)
             posed = posed.moved(0, body)
-            posed = posed.moved(0, np.outer(-_overreach(posed, legs, targets), [0, 1, 0]))
+            drops = np.max([overreach(posed, leg, targets[:, column]) for column, leg in enumerate(legs)], axis=0)
+            posed = posed.moved(0, np.outer(envelope(drops, BODY_RISE * posed.fps), [0, -1, 0]))
         for leg, target in zip(legs, targets.swapaxes(0, 1), strict=True):
             posed = reach_for(posed, leg, target)
     return posed
@@ -81,15 +81,3 @@ def _hold(
     wanted = standing.T @ (grip @ (-fps * slips.reshape(-1, 2)))
     shifts = splu((rows.T @ rows).tocsc(), "NATURAL").solve(wanted).reshape(frames, legs + 1, 2)
     return shifts[:, :-1], shifts[:, -1]
-
-
-def _overreach(posed: Posed, legs: list[Leg], targets: Float[np.ndarray, "frames legs 3"]) -> np.ndarray:
-    """How far the body must come down for every leg to reach its target."""
-    drops = np.zeros(len(targets))
-    for leg, target in zip(legs, targets.swapaxes(0, 1), strict=True):
-        path = np.concatenate([posed.positions[:, leg.bones[:2]], ankle_path(posed, leg)[:, None]], axis=1)
-        length = np.linalg.norm(np.diff(path, axis=1), axis=2).sum(axis=1) * (1 + STRETCH)
-        reach = path[:, 0] - target
-        excess = np.linalg.norm(reach, axis=1) - length
-        drops = np.maximum(drops, excess * np.clip(reach[:, 1] / (length + 1e-9), 0, 1))
-    return envelope(drops, BODY_RISE * posed.fps)

@@ -21,9 +21,10 @@ _TIPS = {
     for part, tip in (("Arm", "ForeArm"), ("ForeArm", "Hand"), ("UpLeg", "Leg"), ("Leg", "Foot"))
 }
 BACKWARDS = -0.6  # cosine: a limb that points further from the human's than this is lined up end for end
+LEAST_SWING = 0.25  # of the way to the T-pose
 HIP_SHARE = 0.53  # of a human's height, at which the hips stand
 # The share of the human's lean that is kept, where all of it would tip the character over.
-ANIMAL_TRUNK_TILT, ANIMAL_LEG_TILT, BASE_TILT = 0.25, 0.6, 0.3
+ANIMAL_TRUNK_TILT, ANIMAL_LIMB_TILT, BASE_TILT = 0.25, 0.6, 0.3
 SQUASH = 0.6  # of the human's crouch, shown by a legless character as a shorter spine
 DEEPEST_CROUCH = 0.6  # of the hips' height
 _FLIP = np.diag([-1.0, 1.0, 1.0])
@@ -77,6 +78,14 @@ def rest_swings(
             swings[bone] = swing(-ours if backwards else ours, human)
         elif part in ARMS and skin.parts[host] in ARMS:
             swings[bone] = swings[host]
+    if len(legs) != 2:
+        for bone, part in enumerate(skin.parts):
+            if part in ARMS and skin.parts[hosts[bone]] not in ARMS:
+                # A leaf or a wing that grows too low to hang down stays nearer to the way that it was modelled.
+                arm = skin.carried_by(bone)
+                length = np.linalg.norm(vertices[skin.hold(arm) > 0.5] - skin.heads[bone], axis=1).max(initial=1e-9)
+                share = np.clip(skin.heads[bone, 1] / length, LEAST_SWING, 1)
+                swings[arm] = Rotation.from_rotvec(share * Rotation.from_matrix(swings[arm]).as_rotvec()).as_matrix()
     return swings
 
 
@@ -123,8 +132,9 @@ def _on_all_fours(skin: Skin, legs: list[Leg], turns: Turns) -> Turns:
             mirror = facing @ _FLIP @ facing.swapaxes(1, 2)
             turns[:, leg.bones] = mirror[:, None] @ turns[:, leg.bones] @ _FLIP
     for bone, part in enumerate(skin.parts):
-        if part in LEGS or part <= INDEX["Spine2"]:
-            turns[:, bone] = lessen_tilt(turns[:, bone], ANIMAL_LEG_TILT if part in LEGS else ANIMAL_TRUNK_TILT)
+        kept = ANIMAL_TRUNK_TILT if part <= INDEX["Spine2"] else ANIMAL_LIMB_TILT
+        if part in LEGS or part <= INDEX["Head"]:
+            turns[:, bone] = lessen_tilt(turns[:, bone], kept)
     return turns
 
 

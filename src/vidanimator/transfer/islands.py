@@ -73,16 +73,20 @@ def _partition(
     character: Character, rig: Rig, labels: np.ndarray, edges: np.ndarray, areas: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each point's island, each island's part, and whether it is the fitted one."""
-    points, at_home = character.points, rig.fitted == labels
-    links = [edges[labels[edges[:, 0]] == labels[edges[:, 1]]]]
-    for part in np.unique(labels[at_home]):
-        home, away = (np.flatnonzero((labels == part) & where) for where in (at_home, ~at_home))
+    points, unedited = character.points, rig.fitted == labels
+    # Whatever was predicted as one part of one limb is one island, however many loose pieces it has.
+    regions = np.where(unedited, labels + len(JOINTS) * rig.limbs.astype(int), -1)
+    start, end = edges.T
+    links = [edges[(labels[start] == labels[end]) & ~(unedited[start] & unedited[end])]]
+    for region in np.unique(regions[unedited]):
+        home = np.flatnonzero(regions == region)
+        away = np.flatnonzero(~unedited & (labels == labels[home[0]]))
+        if len(away := away[~np.isin(character.pieces[away], character.pieces[home])]):
+            gaps = KDTree(points[home]).query(points[away], distance_upper_bound=JOIN_GAP)[0]
+            home = np.concatenate([home, away[gaps < JOIN_GAP]])
         links.append(np.column_stack([home, np.full_like(home, home[0])]))
-        if len(away := away[(rig.fitted[away] >= 0) & ~np.isin(character.pieces[away], character.pieces[home])]):
-            near = away[KDTree(points[home]).query(points[away], distance_upper_bound=JOIN_GAP)[0] < JOIN_GAP]
-            links.append(np.column_stack([near, np.full_like(near, home[0])]))
     groups = components(len(points), np.concatenate(links))
-    fitted, sizes = np.bincount(groups, at_home) > 0, np.bincount(groups, areas)
+    fitted, sizes = np.bincount(groups, unedited & (rig.limbs == 0)) > 0, np.bincount(groups, areas)
     largest = np.argsort(np.where(fitted, 0, -sizes))[:MOST_FURTHER]
     kept = fitted.copy()
     kept[largest] |= (sizes[largest] > SPECK * areas.sum()) | (sizes[largest] == sizes.max())
@@ -94,7 +98,7 @@ def _partition(
 
 def _intact_joints(character: Character, rig: Rig, labels: np.ndarray) -> dict[int, int]:
     """The fitted parts whose joint no edit has touched, each with the fitted part that it hangs from (-1: none)."""
-    regions = {part: np.flatnonzero(rig.fitted == part) for part in range(len(JOINTS))}
+    regions = {part: np.flatnonzero((rig.fitted == part) & (rig.limbs == 0)) for part in range(len(JOINTS))}
     present = [part for part, region in regions.items() if len(region)]
 
     def untouched(part: int, joint: int) -> bool:

@@ -10,7 +10,7 @@ from vidanimator.character.animation import Animation
 from vidanimator.character.upright import Character
 from vidanimator.edits.playback import close_loop
 from vidanimator.transfer.arms import clear_arms
-from vidanimator.transfer.floor import clear_floor, lift_body, raise_tail, rest_on_floor
+from vidanimator.transfer.floor import clear_floor, lift_body, raise_head, raise_tail, rest_on_floor
 from vidanimator.transfer.footing import place_feet
 from vidanimator.transfer.geometric import travel_scale
 from vidanimator.transfer.posed import Posed
@@ -35,8 +35,8 @@ def polish_animation(
     if legs and (feet or floor):
         treadmill = np.zeros_like(motion.root) if motion.treadmill is None else scale * motion.treadmill
         posed = place_feet(posed, legs, contacts, scale, treadmill, plant=feet, ground=floor)
-    if legs and floor:
-        posed = raise_tail(posed)
+    if floor:
+        posed = raise_head(raise_tail(posed) if legs else posed)
     if arms or floor:
         posed = clear_arms(posed, character.mesh.faces, body=arms, floor=floor)
     if floor:

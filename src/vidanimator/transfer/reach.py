@@ -13,6 +13,7 @@ from vidanimator.transfer.stance import Leg
 # share of the leg's length per radian, and the leg's two segments stretch or shrink by what is left.
 KNEE_DAMPING = 0.07
 KNEE_RANGE = (0.0, 2.6)  # radians of bend
+STRETCH = 0.02  # of a leg's length, beyond which a target is out of reach
 
 
 def ankle_path(posed: Posed, leg: Leg) -> Float[np.ndarray, "frames 3"]:
@@ -22,6 +23,14 @@ def ankle_path(posed: Posed, leg: Leg) -> Float[np.ndarray, "frames 3"]:
         return posed.positions[:, foot]
     last = leg.bones[-1]
     return posed.positions[:, last] - posed.turns[:, last, :, 1] * posed.skin.heads[last, 1]
+
+
+def overreach(posed: Posed, leg: Leg, target: Float[np.ndarray, "frames 3"]) -> Float[np.ndarray, " frames"]:
+    """About how much nearer in height the hip and `target` must come for the leg to reach it."""
+    path = np.concatenate([posed.positions[:, leg.bones[:2]], ankle_path(posed, leg)[:, None]], axis=1)
+    length = np.linalg.norm(np.diff(path, axis=1), axis=2).sum(axis=1) * (1 + STRETCH)
+    reach = path[:, 0] - target
+    return (np.linalg.norm(reach, axis=1) - length).clip(min=0) * np.clip(reach[:, 1] / (length + 1e-9), 0, 1)
 
 
 def reach_for(posed: Posed, leg: Leg, target: Float[np.ndarray, "frames 3"]) -> Posed:
