@@ -37,7 +37,7 @@ def compose_project(settings: Settings) -> Project:
 
 def group_defaults(group: str, option: str) -> dict[str, object]:
     """What choosing `option` sets."""
-    return dict(cast(DictConfig, OmegaConf.load(CONFIG_FOLDER / group / f"{option}.yaml")))  # type: ignore[arg-type]
+    return dict(cast(DictConfig, OmegaConf.load(CONFIG_FOLDER / group / f"{option}.yaml")))
 
 
 @functools.cache

@@ -93,7 +93,7 @@ class Project:
 
 
 def _readers(section: Any, prefix: str = "") -> dict[str, Reader]:
-    found = {}
+    found: dict[str, Reader] = {}
     for field in dataclasses.fields(section):
         if dataclasses.is_dataclass(field.type):
             found |= _readers(field.type, f"{field.name}.")

@@ -5,7 +5,6 @@ import json
 import platform
 from pathlib import Path
 
-from vidanimator import __version__
 from vidanimator.conf.schema import OUTPUT_FILES, CharacterConfig, Project
 from vidanimator.flows import checks
 from vidanimator.flows.folder import (
@@ -23,6 +22,7 @@ from vidanimator.store.digests import digest_json
 from vidanimator.store.lease import open_store
 from vidanimator.tasks.execution import Execution, Watcher
 from vidanimator.tasks.sources import code_of
+from vidanimator.version import __version__
 
 
 def animate_project(project: Project, out: Path, watcher: Watcher | None = None) -> Result:
@@ -36,7 +36,7 @@ def animate_project(project: Project, out: Path, watcher: Watcher | None = None)
             from vidanimator.flows.engine import run_steps
 
             checks.check_times(project)
-            run_steps(execution)
+            run_steps(execution, store.scratch)
         with store.exclusive(digest_json(str(folder))):
             return _deliver(project, graph, execution, folder)
 

@@ -2,43 +2,48 @@
 
 import contextvars
 import threading
+import time
+from pathlib import Path
 
 from vidanimator.flows.server import prefect_api
 from vidanimator.tasks.execution import Execution
 from vidanimator.tasks.step import Step
 
 GRACE = 2.0  # seconds that running steps get to stop, after a failure or Ctrl-C
-POLL = 0.05  # seconds
-STARTING = "starting Prefect"
+POLL = 0.01  # seconds
+STARTING, THREAD = "starting Prefect", "vidanimator-flow"
 
 
-def run_steps(execution: Execution) -> None:
+def run_steps(execution: Execution, scratch: Path) -> None:
     """Raises what the first failing step raised.
 
     The flow has a thread of its own, so that Ctrl-C lands here and never inside an import or Prefect's engine.
     """
-    done = threading.Event()
 
     def work() -> None:
         try:
             execution.watcher.started(STARTING)
-            with prefect_api():
+            with prefect_api(scratch):
                 execution.watcher.finished(STARTING)
                 _run_flow(execution)
         except BaseException as error:
             execution.stop(error)
-        finally:
-            done.set()
 
-    threading.Thread(target=contextvars.copy_context().run, args=[work], daemon=True).start()
+    thread = threading.Thread(target=contextvars.copy_context().run, args=[work], name=THREAD, daemon=True)
+    thread.start()
     try:
-        while not done.wait(POLL) and not execution.errors:
-            pass
+        while thread.is_alive() and not execution.errors:
+            time.sleep(POLL)  # Ctrl-C inside `join` can leave a live thread marked as stopped
     except KeyboardInterrupt as interrupt:
         execution.stop(interrupt)
-    done.wait(GRACE)
+    thread.join(GRACE)
     if execution.errors:
         raise execution.errors[0]
+
+
+def still_computing() -> bool:
+    """Whether a step has outlasted its grace. Python would wait for it at exit."""
+    return any(thread.name == THREAD for thread in threading.enumerate())
 
 
 def _run_flow(execution: Execution) -> None:
@@ -49,7 +54,7 @@ def _run_flow(execution: Execution) -> None:
     from vidanimator.tasks.cached import cached_task
 
     # A task holds its thread while it waits for its inputs, so each needs one.
-    @flow(name="animate", task_runner=ThreadPoolTaskRunner(len(execution.steps)), persist_result=False)  # type: ignore[arg-type]
+    @flow(name="animate", task_runner=ThreadPoolTaskRunner(len(execution.steps)), persist_result=False)
     def animate() -> None:
         futures: dict[Step, PrefectFuture] = {}
         for step in execution.steps:

@@ -6,6 +6,7 @@ mesh ── character ── weights ── weight_edits ─┘                 
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 from vidanimator.capture.model_files import model_files
 from vidanimator.conf.schema import AUTO, OUTPUT_FILES, Project
@@ -30,7 +31,7 @@ def build_graph(project: Project) -> Graph:
         return steps[-1]
 
     video, playback, polish = project.video, project.motion, project.polish
-    clip = {"path": video.path, "start": video.start or None, "end": video.end}
+    clip: dict[str, Any] = {"path": video.path, "start": video.start or None, "end": video.end}
     if project.source_is_bvh:
         captured = step("capture", "capture_bvh", **clip, fps=playback.fps)
     else:
@@ -55,7 +56,7 @@ def build_graph(project: Project) -> Graph:
     rig = step("weight_edits", character=character, rig=predicted, patches=project.enabled_patches(WeightPatch))
 
     moved = step("transfer", f"transfer_{project.transfer.option}", motion=motion, character=character, rig=rig)
-    switches = {"feet": polish.feet, "floor": polish.floor, "arms": polish.arms}
+    switches: dict[str, Any] = {"feet": polish.feet, "floor": polish.floor, "arms": polish.arms}
     animation = step("polish", animation=moved, motion=motion, character=character, **switches)
 
     settings = RenderSettings(**vars(project.render))

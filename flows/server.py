@@ -1,19 +1,16 @@
 """The Prefect API that flows talk to: the user's own if PREFECT_API_URL names one, else one inside this process."""
 
 import asyncio
-import atexit
 import contextvars
-import functools
 import gc
 import os
 import secrets
-import shutil
 import socket
 import sys
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from vidanimator.errors import InputError
@@ -27,21 +24,22 @@ _NO_TELEMETRY = {
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
 }
 _STARTING = threading.Lock()
+_SETTINGS: dict[Any, Any] = {}  # that reach the server, once there is one
 
 
 @contextmanager
-def prefect_api() -> Iterator[None]:
+def prefect_api(scratch: Path) -> Iterator[None]:
     """Import Prefect and point it at a server. The first use takes seconds; the server then stays warm."""
     with _STARTING:
-        settings = _connect()
+        if not _SETTINGS:
+            _SETTINGS.update(_connect(scratch))
     from prefect.settings import temporary_settings
 
-    with temporary_settings(settings):
+    with temporary_settings(_SETTINGS):
         yield
 
 
-@functools.cache
-def _connect() -> dict[Any, Any]:
+def _connect(scratch: Path) -> dict[Any, Any]:
     os.environ.update(_NO_TELEMETRY)
     if "prefect" not in sys.modules:
         os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")  # a run reports its own errors
@@ -49,7 +47,7 @@ def _connect() -> dict[Any, Any]:
     gc.disable()  # these imports make no garbage, and looking for it takes a fifth of their time
     try:
         url = os.environ.get("PREFECT_API_URL")
-        return _reach(url) if url else _embed()
+        return _reach(url) if url else _embed(scratch)
     finally:
         if collecting:
             gc.enable()
@@ -66,11 +64,10 @@ def _reach(url: str) -> dict[Any, Any]:
     return settings
 
 
-def _embed() -> dict[Any, Any]:
+def _embed(scratch: Path) -> dict[Any, Any]:
     """Start a server that only this process can use, and that leaves nothing on disk."""
     if "prefect" not in sys.modules:  # a profile in the user's own Prefect home is not ours to read or change
-        os.environ["PREFECT_HOME"] = tempfile.mkdtemp(prefix="vidanimator-")
-        atexit.register(shutil.rmtree, os.environ["PREFECT_HOME"], ignore_errors=True)
+        os.environ["PREFECT_HOME"] = str(scratch)
     for name in "NO_PROXY", "no_proxy":
         others = os.environ.get(name) or os.environ.get(name.swapcase(), "")
         os.environ[name] = others if others == "*" or LOOPBACK in others else f"{LOOPBACK},{others}".rstrip(",")

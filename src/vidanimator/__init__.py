@@ -3,6 +3,6 @@
 from vidanimator.api import animate, run
 from vidanimator.errors import InputError
 from vidanimator.flows.result import Result, StageReport
+from vidanimator.version import __version__
 
-__version__ = "0.1.0"
-__all__ = ["InputError", "Result", "StageReport", "animate", "run"]
+__all__ = ["InputError", "Result", "StageReport", "__version__", "animate", "run"]

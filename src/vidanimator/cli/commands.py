@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from vidanimator import __version__
 from vidanimator.api import DEFAULT_OUT
 from vidanimator.errors import InputError
+from vidanimator.version import __version__
 
 if TYPE_CHECKING:
     from vidanimator.conf.schema import Project

@@ -1,6 +1,5 @@
 """The program's entry, and the one place that turns errors into exit codes."""
 
-import contextlib
 import errno
 import gc
 import io
@@ -14,9 +13,11 @@ from vidanimator.cli.commands import commands
 from vidanimator.errors import InputError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+YOUNG_OBJECTS = 50_000  # between collections; at the default of 700, imports spend a tenth of their time in them
 
 
 def main() -> None:
+    gc.set_threshold(YOUNG_OBJECTS)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a file's name may not fit the terminal's encoding
@@ -33,12 +34,14 @@ def main() -> None:
         _leave(FAILED, f"Error: {error.strerror or error}{place}; {remedy} and run again.")
     except (KeyboardInterrupt, click.Abort):
         _leave(INTERRUPTED, "Interrupted. The stages that finished are cached.")
-    gc.freeze()  # collecting Prefect's and torch's objects at exit takes a second
+    finally:
+        gc.freeze()  # collecting Prefect's and torch's objects at exit takes a second
 
 
 def _leave(code: int, message: str) -> NoReturn:
-    """Exit at once: Python would wait for a stage that is still computing, and the store is safe without that."""
-    with contextlib.suppress(OSError):
-        click.echo(message, err=True)
-        sys.stdout.flush()
-    os._exit(code)
+    from vidanimator.flows.engine import still_computing
+
+    click.echo(message, err=True)
+    if still_computing():
+        os._exit(code)  # the store is safe against that
+    sys.exit(code)

@@ -17,7 +17,8 @@ PATIENCE = 0.2  # seconds between two calls of `waiting`
 
 class Lease:
     def __init__(self, layout: Layout, folder: Path) -> None:
-        self._layout, self._folder = layout, folder
+        self._layout = layout
+        self.scratch = folder  # removed when the run ends or, if it is killed, by the next one
 
     def find(self, stage: str, key: str) -> Entry | None:
         """The whole, unchanged entry under `key`, if there is one."""
@@ -47,13 +48,13 @@ class Lease:
 
         The entry appears in one rename, or not at all. The caller holds `exclusive(key)`.
         """
-        draft, final = self._folder / key, self._layout.entry(stage, key)
+        draft, final = self.scratch / key, self._layout.entry(stage, key)
         draft.mkdir()
         try:
             write_entry(draft, key, *make(draft))
             final.parent.mkdir(exist_ok=True)
             if final.exists():  # a damaged entry
-                final.rename(self._folder / uuid.uuid4().hex)
+                final.rename(self.scratch / uuid.uuid4().hex)
             draft.rename(final)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
@@ -63,7 +64,7 @@ class Lease:
         return entry
 
     def _claim(self, key: str) -> None:
-        with self._layout.gate(), (self._folder / CLAIMS).open("a") as claims:
+        with self._layout.gate(), (self.scratch / CLAIMS).open("a") as claims:
             print(key, file=claims)
 
 

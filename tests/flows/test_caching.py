@@ -1,0 +1,131 @@
+"""What reruns after each kind of change, by the count of real calls."""
+
+import json
+import shutil
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+
+import vidanimator
+
+FINISH = ["transfer_motion", "polish_animation", "write_glb"]
+MOTION = ["resample_motion", "apply_pose_patches", "write_bvh"]
+CHARACTER = ["read_mesh", "stand_upright", "predict_rig", "apply_weight_patches"]
+POSE = {"kind": "pose", "time": 0.5, "joint": "Head", "rotate": [0, 30, 0]}
+WEIGHT = {"kind": "weight", "part": "Head", "box": {"min": [-1, 0.8, -1], "max": [1, 1, 1]}}
+
+
+def test_a_first_run_calls_each_needed_function_once(first_run):
+    assert first_run[1] == sorted(MOTION + CHARACTER + FINISH)
+
+
+def test_a_second_process_computes_nothing_and_loads_nothing_heavy(bench):
+    before = bench.results()
+    done = bench.finish(bench.start())
+    assert (done.returncode, done.stderr) == (0, "")
+    assert bench.calls() == [] and bench.computed() == set()
+    assert bench.noted("module") == set() and bench.noted("host") == set()
+    assert bench.results()["animation.glb"] == before["animation.glb"]
+    assert "weights       cached" in done.stdout and str(Path("out", "animation.glb")) in done.stdout
+
+
+def test_each_change_to_a_video_project_reruns_only_what_follows_it(bench):
+    def run(*overrides, source="dance.mp4", **keywords):
+        bench.animate("video.end=0.6", *overrides, source=source, **keywords)
+        return bench.calls()
+
+    assert run() == sorted(["detect_landmarks", "fit_motion", "apply_pose_patches", "write_bvh", *FINISH])
+    plain = bench.results()
+    assert run(patches=[WEIGHT]) == sorted(["apply_weight_patches", *FINISH])
+    assert bench.computed() == {"weight_edits", "transfer", "polish", "export"}
+    assert bench.results()["animation.glb"] != plain["animation.glb"]
+    assert run(patches=[WEIGHT, POSE]) == sorted(["apply_pose_patches", "write_bvh", *FINISH])
+    assert bench.results()["human.bvh"] != plain["human.bvh"]
+    assert run(patches=[POSE | {"note": "look"}, WEIGHT, WEIGHT | {"part": "Neck", "enabled": False}]) == []
+    assert run(character="stout.obj") == sorted(CHARACTER + FINISH)
+    assert run("polish=none") == ["polish_animation", "write_glb"]
+    assert run("outputs=[mp4,glb]", "render.width=96", "render.height=64") == ["render_movie"]
+    with av.open(bench.out / "video.mp4") as movie:
+        assert [(frame.width, frame.height) for frame in movie.decode(video=0)][:1] == [(96, 64)]
+
+    shutil.copytree(Path(vidanimator.__file__).parent / "capture" / "models", "models")
+    Path("dance.mp4").rename("舞蹈 (1).mp4")
+    assert run("capture.model_dir=models", source="舞蹈 (1).mp4") == []
+    shutil.copy("models/pose_landmark_full.tflite", "models/pose_landmark_heavy.tflite")
+    assert "detect_landmarks" in run("capture.model_dir=models", "outputs=[bvh]", source="舞蹈 (1).mp4")
+
+
+def test_only_what_an_output_needs_runs(bench):
+    result = bench.animate("outputs=[bvh]", source="shrug.bvh", character="stout.obj", out="other")
+    assert bench.calls() == sorted(MOTION)
+    assert list(result.stages) == ["capture", "pose_edits", "export"]
+    assert sorted(file.name for file in Path("other").iterdir()) == ["human.bvh", "project.yaml", "run.json"]
+
+
+def test_new_bytes_under_the_same_name_are_a_miss(bench):
+    shutil.copystat("wave.bvh", "shrug.bvh")
+    Path("shrug.bvh").replace("wave.bvh")
+    bench.animate()
+    assert bench.calls() == sorted(MOTION + FINISH)
+
+
+@pytest.mark.parametrize("stem", ["舞蹈 (1)", "a,b", "take=2", "${x}", "${oc.env:HOME}", "[red]#1 & 'b'", "???", "~x"])
+def test_the_same_bytes_under_any_name_are_a_hit(bench, stem):
+    Path("wave.bvh").rename(f"{stem}.BVH")
+    Path("human.obj").rename(f"{stem}.OBJ")
+    bench.animate(f"character.path={stem}.OBJ", source=f"{stem}.BVH", out=stem)
+    vidanimator.run(Path(stem, "project.yaml"), out="again")
+    assert bench.calls() == []
+    assert Path("again/animation.glb").read_bytes() == bench.results()["animation.glb"]
+
+
+def test_a_mesh_s_side_files_count_and_its_warning_is_repeated_on_a_hit(bench):
+    Path("skin.mtl").write_text("newmtl skin\nKd 1 0 0\nmap_Kd lost.png\n")
+    first = bench.animate()
+    assert bench.calls() == sorted(CHARACTER + FINISH)
+    assert any("lost.png" in warning for warning in first.warnings)
+    assert bench.animate().warnings == first.warnings == json.loads(Path("out/run.json").read_text())["warnings"]
+    assert bench.calls() == []
+
+
+def test_a_selection_s_bytes_count_and_it_travels_with_the_project(bench):
+    lines = [line.split()[1:] for line in Path("human.obj").read_text().splitlines() if line.startswith("v ")]
+    vertices, patch = np.array(lines, float), {"kind": "weight", "part": "Spine2", "vertices": "cape.npy"}
+    for height in 1.5, 1.55:
+        np.save("cape.npy", vertices[vertices[:, 1] > height])
+        bench.animate(patches=[patch])
+        assert bench.calls() == sorted(["apply_weight_patches", *FINISH])
+    Path("cape.npy").unlink()
+    vidanimator.run("out/project.yaml", out="again")
+    assert bench.calls() == []
+    assert len(list(Path("again/selections").iterdir())) == 1
+
+
+def test_the_written_project_settles_auto_and_reruns_from_the_store(bench, tmp_path):
+    bench.animate("character.up=auto", "character.forward=auto")
+    assert bench.calls() == ["settle_axes"]  # it finds the axes that the first run spelt out
+    assert "up: y, forward: z" in Path("out/project.yaml").read_text()
+    done = bench.finish(bench.start_command("run", bench.out / "project.yaml", cwd=tmp_path))
+    assert done.returncode == 0 and bench.calls() == [] and "prefect" not in bench.noted("module")
+
+
+def test_a_change_to_library_code_or_to_a_model_file_is_a_miss(bench, tmp_path):
+    package = tmp_path / "site" / "vidanimator"
+    shutil.copytree(Path(vidanimator.__file__).parent, package, ignore=shutil.ignore_patterns("models", "samples"))
+    for name in "conf", "flows", "tasks":  # where the links are plain files, as on Windows
+        if not (package / name).is_dir():
+            pytest.skip("this checkout has no symbolic links")
+    environment = {"PYTHONPATH": str(package.parent)}
+    assert bench.finish(bench.start(environment=environment)).returncode == 0
+    assert bench.calls() == []
+
+    with (package / "edits" / "playback.py").open("a") as source:
+        source.write("SWAY = 0.4\n")
+    with np.load(package / "rigging" / "rig.npz") as weights:
+        retrained = {name: weights[name] * np.float16(0.99) for name in weights.files}
+    np.savez(package / "rigging" / "rig.npz", **retrained)
+    done = bench.finish(bench.start(environment=environment))
+    assert (done.returncode, done.stderr) == (0, "")
+    assert bench.calls() == sorted(["apply_pose_patches", "write_bvh", "predict_rig", "apply_weight_patches", *FINISH])

@@ -1,0 +1,131 @@
+"""Damage, kills, a full disk and rivals."""
+
+import os
+import shutil
+import signal
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+
+import vidanimator
+from vidanimator.flows.server import prefect_api
+from vidanimator.store.upkeep import measure_store, prune_store
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+
+
+def test_deleted_cut_off_and_corrupt_artifacts_are_made_again(bench):
+    before = bench.results()
+    shutil.rmtree(bench.store / "transfer")
+    for file in [*bench.store.glob("capture/*/arrays.npz"), *bench.store.glob("export/*/animation.glb")]:
+        file.write_bytes(file.read_bytes()[:-100])
+    next(bench.store.glob("pose_edits/*/entry.json")).write_text("{")
+    shutil.rmtree(bench.out)
+    bench.animate()
+    assert bench.calls() == ["apply_pose_patches", "resample_motion", "transfer_motion", "write_glb"]
+    assert all(bench.results()[name] == before[name] for name in ("animation.glb", "human.bvh"))
+
+
+def test_the_run_after_a_kill_finishes_the_job(bench):
+    before = bench.results()
+    process = bench.start("outputs=[bvh]", source="shrug.bvh", environment=bench.hold("write_bvh"))
+    bench.wait_until(lambda: any(bench.store.glob(".runs/*/*/human.bvh")))
+    process.kill()
+    bench.finish(process)
+    assert bench.results() == before
+    assert bench.calls() == ["apply_pose_patches", "resample_motion", "write_bvh"]
+
+    bench.animate("outputs=[bvh]", source="shrug.bvh")
+    assert bench.calls() == ["write_bvh"]
+    assert bench.results()["human.bvh"] != before["human.bvh"]
+    assert list(bench.store.glob(".runs/*")) == []
+
+
+def test_two_runs_at_once_share_the_work_and_outlive_a_prune(bench):
+    hold = bench.hold("apply_pose_patches")
+    processes = [bench.start("outputs=[bvh]", "-o", out, source="shrug.bvh", environment=hold) for out in "ab"]
+    bench.wait_for_call("apply_pose_patches")
+
+    def claimed():
+        return [len(set(file.read_text().split())) for file in bench.store.glob(".runs/*/claims.txt")]
+
+    bench.wait_until(lambda: claimed() == [2, 2])  # both have reached the held stage
+    assert prune_store(bench.store).entries > 0
+    assert list(measure_store(bench.store)) == ["capture"]
+    bench.release("apply_pose_patches")
+    assert [(done.returncode, done.stderr) for done in map(bench.finish, processes)] == [(0, ""), (0, "")]
+    assert bench.calls() == ["apply_pose_patches", "resample_motion", "write_bvh"]
+    assert Path("a/human.bvh").read_bytes() == Path("b/human.bvh").read_bytes()
+    assert bench.noted("host") <= {"127.0.0.1", "::1"} and "torch" not in bench.noted("module")
+
+
+@posix_only
+def test_ctrl_c_leaves_at_once_with_one_line(bench):
+    before = bench.results()
+    restore = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731 (background jobs ignore it)
+    process = bench.start("outputs=[bvh]", source="shrug.bvh", environment=bench.hold("write_bvh"), preexec_fn=restore)
+    bench.wait_for_call("write_bvh")
+    process.send_signal(signal.SIGINT)
+    done = bench.finish(process)
+    assert (done.returncode, done.stderr) == (130, "Interrupted. The stages that finished are cached.\n")
+    assert bench.results() == before
+
+
+def test_a_bad_mesh_is_reported_while_the_other_branch_still_runs(bench):
+    before = bench.results()
+    Path("notes.obj").write_text("Shopping: eggs, flour\n")
+    process = bench.start(source="shrug.bvh", character="notes.obj", environment=bench.hold("resample_motion"))
+    done = bench.finish(process)
+    assert done.returncode == 2 and "notes.obj" in done.stderr and len(done.stderr.splitlines()) == 1
+    assert bench.results() == before
+
+
+@posix_only
+def test_a_full_disk_leaves_the_earlier_results_whole(bench):
+    import resource
+
+    bench.animate("motion.mirror=true", out="mirrored")
+    before, room = bench.results(), len(bench.results()["animation.glb"]) // 2
+    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))  # noqa: E731
+    done = bench.finish(bench.start("motion.mirror=true", preexec_fn=limit))
+    assert done.returncode == 1 and len(done.stderr.splitlines()) == 1
+    assert bench.results() == before
+
+
+def test_a_file_that_changes_while_it_is_read_is_not_stored(bench, monkeypatch):
+    from vidanimator.tasks import capture_bvh
+
+    read = capture_bvh.read_bvh
+    monkeypatch.setattr(capture_bvh, "read_bvh", lambda path: read(shutil.copy("wave.bvh", path)))
+    with pytest.raises(vidanimator.InputError, match=r"shrug\.bvh changed while"):
+        bench.animate("outputs=[bvh]", source="shrug.bvh")
+    assert measure_store(bench.store)["capture"].entries == 1
+
+
+def test_runs_go_to_the_server_that_prefect_api_url_names(bench):
+    import httpx
+
+    with prefect_api(bench.folder):  # this process's server stands in for the user's
+        from prefect import get_client
+        from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL
+
+        url = PREFECT_API_URL.value()
+        environment = {"PREFECT_API_URL": url, "PREFECT_API_AUTH_STRING": PREFECT_API_AUTH_STRING.value()}
+        assert httpx.post(f"{url}/flow_runs/count", trust_env=False).status_code == 401
+        with get_client(sync_client=True) as client:
+            earlier = {run.id for run in client.read_flow_runs()}
+            done = bench.finish(bench.start("outputs=[bvh]", source="shrug.bvh", environment=environment))
+            assert (done.returncode, done.stderr) == (0, "")
+            assert [run.state_name for run in client.read_flow_runs() if run.id not in earlier] == ["Completed"]
+
+
+def test_a_prefect_api_url_with_no_server_is_one_sentence(bench):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{closed.getsockname()[1]}/api"
+        environment = {"PREFECT_API_URL": url, "PREFECT_HOME": os.fspath(bench.folder)}
+        done = bench.finish(bench.start(source="shrug.bvh", environment=environment))
+    assert done.returncode == 2
+    assert done.stderr == f"Error: No Prefect server answers at {url}; start it, or unset PREFECT_API_URL.\n"
