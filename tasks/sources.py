@@ -16,13 +16,13 @@ LIBRARIES = {
     "assimp_py": "assimp-py",
     "av": "av",
     "DracoPy": "DracoPy",
+    "mapbox_earcut": "mapbox-earcut",
     "numba": "numba",
     "numpy": "numpy",
     "PIL": "pillow",
     "scipy": "scipy",
     "torch": "torch",
     "torch_geometric": "torch-geometric",
-    "trimesh": "trimesh",
 }
 # Ten times quicker than parsing. Ruff keeps imports absolute and one to a line, and a test compares with a parser.
 _IMPORT = re.compile(r"^ *(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)
