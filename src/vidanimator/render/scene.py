@@ -39,9 +39,9 @@ class Scene:
 
 STUDIO = Scene(
     key=Light((-0.5, 0.85, 0.72), "#fff4e4", 0.66),
-    fills=(Light((0.8, 0.15, 0.6), "#dfe6ff", 0.17), Light((0.75, 0.45, -0.7), "#ffffff", 0.55)),
-    sky=Light((0.0, 1.0, 0.0), "#eef1ff", 0.50),
-    bounce=Light((0.0, -1.0, 0.0), "#f4e2ec", 0.30),
+    fills=(Light((0.55, 0.0, 0.8), "#eef0ff", 0.2), Light((0.75, 0.45, -0.7), "#ffffff", 0.55)),
+    sky=Light((0.0, 1.0, 0.0), "#eef1ff", 0.44),
+    bounce=Light((0.0, -1.0, 0.0), "#ffeee8", 0.42),
     floor=Floor(tiles=("#f6eef2", "#dcd5ee"), tile_size=0.36, reach=1.5, shadow="#8a86b8"),
     backdrop=("#c9cbf7", "#6f78d2"),
 )

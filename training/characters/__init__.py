@@ -1,0 +1,1 @@
+"""The sample characters. `python -m training.characters` writes them into the package."""
