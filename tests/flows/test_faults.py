@@ -69,7 +69,7 @@ def test_ctrl_c_leaves_at_once_with_one_line(bench):
     bench.wait_for_call("write_bvh")
     process.send_signal(signal.SIGINT)
     done = bench.finish(process)
-    assert (done.returncode, done.stderr) == (130, "Interrupted. The stages that finished are cached.\n")
+    assert (done.returncode, done.stderr) == (130, "\nInterrupted. The stages that finished are cached.\n")
     assert bench.results() == before
 
 
