@@ -44,11 +44,11 @@ class _GlbFile:
         self._buffer = bytearray()
         self._images: dict[bytes, int] = {}
 
-    def add(self, kind: str, item: Any) -> int:  # noqa: ANN401
+    def add(self, kind: str, item: Any) -> int:
         self.document.setdefault(kind, []).append(item)
         return len(self.document[kind]) - 1
 
-    def add_once(self, kind: str, item: Any) -> int:  # noqa: ANN401
+    def add_once(self, kind: str, item: Any) -> int:
         items = self.document.get(kind, [])
         return items.index(item) if item in items else self.add(kind, item)
 
