@@ -66,7 +66,7 @@ def _texture_map(file: GltfFile, slot: str, use: dict[str, Any], shelf: ImageShe
     if source is None or (image := shelf.add(*file.image(source))) is None:
         return None
     sampler = file.document["samplers"][texture["sampler"]] if "sampler" in texture else {}
-    options = {key: use[key] for key in ("texCoord", "scale", "strength") if key in use}
+    options: dict[str, Any] = {key: use[key] for key in ("texCoord", "scale", "strength") if key in use}
     if transform := use.get("extensions", {}).get("KHR_texture_transform"):
         options["extensions"] = {"KHR_texture_transform": transform}
     return TextureMap(slot, image, {key: int(sampler[key]) for key in _SAMPLER_KEYS if key in sampler}, options)

@@ -18,7 +18,7 @@ def with_normals(mesh: Mesh) -> tuple[Mesh, Int[np.ndarray, " vertices"]]:
     The mesh's own normals are kept, unless they have no length or are not numbers.
     """
     given = np.zeros_like(mesh.vertices) if mesh.normals is None else unit(mesh.normals)
-    known = given.any(axis=1)
+    known = np.asarray(given.any(axis=1))
     if known.all():
         return replace(mesh, normals=given.astype(np.float32)), np.arange(len(given))
     fans, fan_normals = _smooth_fans(mesh.vertices, mesh.faces)

@@ -100,8 +100,8 @@ class _ObjText:
             u, v, *_ = *map(float, words), 0
             self.uvs.extend((u, v))
         elif keyword == "vn":
-            x, y, z, *_ = words
-            self.normals.extend(0 if "n" in word else float(word) for word in (x, y, z))  # such as "-nan(ind)"
+            x, y, z, *_ = (0 if "n" in word else float(word) for word in words)  # such as "-nan(ind)"
+            self.normals.extend((x, y, z))
         elif keyword == "usemtl":
             self._material = self.names.setdefault(line.strip()[len(keyword) :].strip(), len(self.names))
 

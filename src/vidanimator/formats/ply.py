@@ -75,7 +75,7 @@ def _read_tables(data: bytes) -> dict[str, Table]:
         raise MeshFault("has no PLY header: export it again")
 
     def kind(name: str) -> np.dtype:
-        return np.dtype(_TYPES.get(name, name)).newbyteorder(_ORDERS[encoding])  # type: ignore[call-overload]
+        return np.dtype(_TYPES.get(name, name)).newbyteorder(_ORDERS[encoding])  # type: ignore[arg-type]
 
     elements: list[tuple[str, int, list[Property]]] = []
     for words in lines:

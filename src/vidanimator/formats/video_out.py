@@ -103,7 +103,7 @@ def _sound_from(
     try:
         for decoded in chain(source.decode(stream), [None]):
             for frame in resampler.resample(decoded):
-                gap = 0 if frame.pts is None else round((frame.time - start) * SOUND_RATE) - given
+                gap = 0 if frame.time is None else round((frame.time - start) * SOUND_RATE) - given
                 if given and abs(gap) < SOUND_SLACK * SOUND_RATE:
                     gap = 0
                 for left in range(gap, 0, -SOUND_RATE):

@@ -55,4 +55,6 @@ def linear(colour: str) -> Float[np.ndarray, "3"]:
 def light_table(scene: Scene) -> Float[np.ndarray, "lights 6"]:
     """Each light's unit direction and linear colour: the sky, the bounce, the key, then the fills."""
     lights = (scene.sky, scene.bounce, scene.key, *scene.fills)
-    return np.array([[*(x.towards / np.linalg.norm(x.towards)), *(x.strength * linear(x.colour))] for x in lights])
+    return np.array(
+        [[*np.divide(x.towards, np.linalg.norm(x.towards)), *(x.strength * linear(x.colour))] for x in lights]
+    )

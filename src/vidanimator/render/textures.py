@@ -66,7 +66,7 @@ def _mipmaps(data: bytes, srgb: bool) -> list[np.ndarray]:
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))  # type: ignore[assignment]
     # Band by band: Pillow would weigh colours by an alpha that an opaque material ignores.
     bands = [band.reduce(math.ceil(max(image.size) / MAX_SIDE)) for band in image.convert("RGBA").split()]
-    levels = [np.dstack(bands)]
+    levels = [np.dstack([np.asarray(band) for band in bands])]
     coded = [srgb, srgb, srgb, False]
     bands = [
         Image.fromarray(TO_LINEAR[np.asarray(band)] if code else np.asarray(band, np.float32) / 255)
@@ -75,7 +75,8 @@ def _mipmaps(data: bytes, srgb: bool) -> list[np.ndarray]:
     while max(bands[0].size) > 1:
         size = (max(bands[0].width // 2, 1), max(bands[0].height // 2, 1))
         bands = [band.resize(size, Image.Resampling.BOX) for band in bands]
-        values = [linear_to_srgb(np.asarray(band)) if code else band for band, code in zip(bands, coded, strict=True)]
+        planes = [np.asarray(band) for band in bands]
+        values = [linear_to_srgb(plane) if code else plane for plane, code in zip(planes, coded, strict=True)]
         levels.append(np.rint(np.dstack(values) * 255).astype(np.uint8))
     return levels
 
