@@ -13,4 +13,4 @@ _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": Fa
 
 kernel: Any = njit(cache=True, nogil=True, **_OPTIONS)
 # Only for kernels to call: it has no entry from Python.
-inner: Any = njit(forceinline=True, **(_OPTIONS | {"no_cpython_wrapper": True}))
+inner: Any = njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)  # type: ignore[call-overload]
