@@ -88,6 +88,15 @@ class Project:
     def source_is_bvh(self) -> bool:
         return self.video.path.suffix.lower() == ".bvh"
 
+    @property
+    def source_is_sequence(self) -> bool:
+        """Whether the source is a folder of OBJ frames."""
+        return self.video.path.is_dir()
+
+    @property
+    def source_is_video(self) -> bool:
+        return not (self.source_is_bvh or self.source_is_sequence)
+
     def enabled_patches(self, kind: type[_Patch]) -> tuple[_Patch, ...]:
         return tuple(listed.patch for listed in self.patches if listed.enabled and isinstance(listed.patch, kind))
 

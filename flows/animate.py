@@ -18,6 +18,7 @@ from vidanimator.flows.folder import (
 )
 from vidanimator.flows.graph import Graph, build_graph
 from vidanimator.flows.result import Result, StageReport
+from vidanimator.seed import SEED
 from vidanimator.store.digests import digest_json
 from vidanimator.store.lease import open_store
 from vidanimator.tasks.execution import Execution, Watcher
@@ -56,7 +57,7 @@ def _deliver(project: Project, graph: Graph, execution: Execution, folder: Path)
         stages=_stage_reports(execution),
         warnings=list(dict.fromkeys([*stored, *notes, *leftover_warnings(project, folder)])),
     )
-    write_files(folder, results | described | {RUN_FILE: _run_record(result, settled, execution)})
+    write_files(folder, results | described | {RUN_FILE: _run_record(result, settled, graph, execution)})
     return result
 
 
@@ -68,13 +69,15 @@ def _stage_reports(execution: Execution) -> dict[str, StageReport]:
     return reports
 
 
-def _run_record(result: Result, settled: Project, execution: Execution) -> bytes:
+def _run_record(result: Result, settled: Project, graph: Graph, execution: Execution) -> bytes:
     libraries = {name: version for step in execution.steps for name, version in code_of(step.module).libraries.items()}
     record = {
         "stages": {stage: dataclasses.asdict(report) for stage, report in result.stages.items()},
         "warnings": result.warnings,
         "outputs": {output: OUTPUT_FILES[output] for output in settled.outputs},
         "character": {"up": settled.character.up, "forward": settled.character.forward},
+        "quality": dict(execution.entries[graph.quality].tree) if graph.quality else {},
+        "seed": SEED,
         "keys": {step.task: execution.entries[step].key for step in execution.steps},
         "versions": {
             "vidanimator": __version__,

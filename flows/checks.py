@@ -9,14 +9,16 @@ from vidanimator.conf.values import nearest_name
 from vidanimator.edits.patches import PosePatch, WeightPatch
 from vidanimator.errors import InputError
 from vidanimator.formats.mesh_files import MESH_SUFFIXES
+from vidanimator.formats.obj_sequence import list_sequence
 
 TIME_SLACK = 0.05  # seconds past the end that still count as the end, since players round a clip's length
 
 
 def check_files(project: Project) -> None:
     source, mesh = project.video.path, project.character.path
-    _check_file(source, "a video or a BVH file")
-    if source.suffix.lower() in MESH_SUFFIXES:
+    if not os.path.isdir(source):  # noqa: PTH112 (pathlib's raises on a name that is too long)
+        _check_file(source, "a video, a BVH file or a folder of OBJ frames")
+    if project.source_is_video and source.suffix.lower() in MESH_SUFFIXES:
         raise InputError(
             f"{source} is a mesh, not a motion; give the video or BVH file first and the character second."
         )
@@ -55,7 +57,9 @@ def check_folder(folder: Path, option: str) -> None:
 def check_times(project: Project) -> None:
     """That the source opens, and that every time lies in it. A pose patch may lie outside the trim."""
     source = project.video.path
-    if project.source_is_bvh:
+    if project.source_is_sequence:
+        duration, fps = len(list_sequence(source)[1]) / project.motion.fps, project.motion.fps
+    elif project.source_is_bvh:
         from vidanimator.formats.bvh import read_bvh
 
         motion = read_bvh(source)

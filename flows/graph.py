@@ -12,6 +12,7 @@ from vidanimator.capture.model_files import model_files
 from vidanimator.conf.schema import AUTO, OUTPUT_FILES, Project
 from vidanimator.edits.patches import PosePatch, WeightPatch
 from vidanimator.formats.mesh_files import side_files
+from vidanimator.formats.obj_sequence import list_sequence
 from vidanimator.render.settings import RenderSettings
 from vidanimator.tasks.step import Step
 
@@ -21,6 +22,7 @@ class Graph:
     steps: list[Step]  # those that the outputs need, each after its inputs
     outputs: dict[str, Step]  # by format
     axes: Step | None  # the step that settles `auto`, if one is needed
+    quality: Step | None  # the step that measures the animation, if there is one
 
 
 def build_graph(project: Project) -> Graph:
@@ -32,7 +34,10 @@ def build_graph(project: Project) -> Graph:
 
     video, playback, polish = project.video, project.motion, project.polish
     clip: dict[str, Any] = {"path": video.path, "start": video.start or None, "end": video.end}
-    if project.source_is_bvh:
+    if project.source_is_sequence:
+        rest, frames = list_sequence(clip.pop("path"))
+        captured = step("capture", "capture_sequence", rest=rest, frames=frames, **clip, fps=playback.fps)
+    elif project.source_is_bvh:
         captured = step("capture", "capture_bvh", **clip, fps=playback.fps)
     else:
         models = project.capture.model_dir
@@ -58,9 +63,10 @@ def build_graph(project: Project) -> Graph:
     moved = step("transfer", f"transfer_{project.transfer.option}", motion=motion, character=character, rig=rig)
     switches: dict[str, Any] = {"feet": polish.feet, "floor": polish.floor, "arms": polish.arms}
     animation = step("polish", animation=moved, motion=motion, character=character, **switches)
+    quality = step("polish", "polish_quality", animation=animation, motion=motion, character=character)
 
     settings = RenderSettings(**vars(project.render))
-    sound = None if project.source_is_bvh else video.path
+    sound = video.path if project.source_is_video else None
     formats = {
         "glb": step("export", "export_glb", output="glb", character=character, animation=animation),
         "bvh": step("export", "export_bvh", output="bvh", motion=motion),
@@ -71,4 +77,7 @@ def build_graph(project: Project) -> Graph:
     for later in reversed(steps):
         if later in needed:
             needed.update(later.inputs)
-    return Graph([each for each in steps if each in needed], outputs, axes if axes in needed else None)
+    if animation in needed:
+        needed.add(quality)
+    kept = [each for each in steps if each in needed]
+    return Graph(kept, outputs, axes if axes in needed else None, quality if quality in needed else None)

@@ -7,9 +7,9 @@ import numpy as np
 from vidanimator.character.axes import DIRECTIONS, ORIENTATIONS
 from vidanimator.character.mesh import Mesh
 from vidanimator.reporting import SILENT, Reporter
+from vidanimator.seed import SEED
 
 WEIGHTS_FILE = Path(__file__).with_name("orientation.npz")
-SEED = 0
 CONVENTION = ("y", "z")  # glTF's, to which the readers bring every format that states its axes
 # The way that files usually face, for each up axis: Z-up programs have characters face -Y.
 USUAL_FORWARD = {"y": "z", "z": "-y", "x": "z", "-y": "z", "-z": "y", "-x": "z"}

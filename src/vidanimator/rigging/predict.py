@@ -16,11 +16,10 @@ from vidanimator.rigging.labels import LABEL_MIRROR, PART_OF_LABEL, labels_to_pa
 from vidanimator.rigging.limbs import drop_strays, number_limbs
 from vidanimator.rigging.networks import RigNetwork, load_weights
 from vidanimator.rigging.refine import spread_weights
+from vidanimator.seed import SEED
 
 WEIGHTS_FILE = Path(__file__).with_name("rig.npz")
-SEED = 0
 DRAWS = 4  # sets of samples; the network sees each as it is and mirrored, and its answers are averaged
-SHARPNESS = 1.3  # power on the network's weights, whose doubt would otherwise show as rubbery limbs
 _FLIP = np.array([-1.0, 1.0, 1.0])
 
 
@@ -30,12 +29,12 @@ def predict_rig(character: Character, weights_file: Path = WEIGHTS_FILE) -> Rig:
     with torch.inference_mode():
         logits, found = _network(weights_file)(make_batch(clouds + [cloud.mapped(np.diag(_FLIP)) for cloud in clouds]))
         shares = logits.softmax(dim=-1).numpy()
-    sampled = np.concatenate(shares[:DRAWS] + shares[DRAWS:, :, LABEL_MIRROR]) ** SHARPNESS
+    sampled = np.concatenate(shares[:DRAWS] + shares[DRAWS:, :, LABEL_MIRROR]) / 2
     placed = (found[:DRAWS].numpy() + found[DRAWS:, MIRROR].numpy() * _FLIP) / 2
     joints = np.mean([cloud.centre + cloud.scale * each for cloud, each in zip(clouds, placed, strict=True)], axis=0)
 
     surface = join_surfaces(surfaces)
-    sampled = drop_strays(surface.points, sampled / sampled.sum(axis=1, keepdims=True))
+    sampled = drop_strays(surface.points, sampled)
     weights = spread_weights(character, surface, sampled)
     parts = labels_to_parts(weights).astype(np.float32)
     fitted = parts.argmax(axis=1)

@@ -10,7 +10,7 @@ from vidanimator.character.surface import Surface
 from vidanimator.character.upright import Character
 from vidanimator.character.welding import components, face_areas, face_edges, grid_cells
 
-DIFFUSION = 0.012  # heights over which weights are smoothed
+DIFFUSION = 0.022  # heights over which weights are smoothed
 NEAREST_PULL = 0.08  # of the samples' own pull: the nearest samples decide for faces that are hidden
 CLUSTER_CELL = 0.007  # heights: connected points in one cell are one unknown, which bounds the solve
 DENSE_STEPS = 12  # of smoothing, to take out the clusters' steps

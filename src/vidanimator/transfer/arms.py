@@ -8,13 +8,11 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 from scipy.spatial.transform import Rotation
 
-from vidanimator.body.skeleton import ARMS, INDEX, JOINTS
-from vidanimator.character.surface import Surface, sample_surfaces
+from vidanimator.body.skeleton import ARMS
 from vidanimator.transfer.curves import differences, envelope
-from vidanimator.transfer.obstacles import Obstacle, make_obstacle
+from vidanimator.transfer.obstacles import Obstacle, sample_body
 from vidanimator.transfer.posed import Posed
 
-SAMPLES = 1400
 PROBES = 36  # points on an arm that are kept clear
 GAP = 0.003  # heights of air kept between a probe and the body
 STEPS = 12
@@ -23,11 +21,6 @@ STIFFNESS = 5.0  # a probe's depth costs as much as moving the whole arm this ma
 UPPER_ARM_SHARE = 0.04  # of that: flesh gives, and an upper arm may press into the side
 TURN_COST = 0.02  # of a squared radian, against a squared arm's length
 EASE = 0.09  # seconds over which the turns are smoothed
-# Each obstacle's parts. It is carried by the first.
-_BODY = [
-    [INDEX[name] for name in names]
-    for names in (("Hips", "Spine"), ("Spine1",), ("Spine2", "LeftShoulder", "RightShoulder", "Neck"), ("Head",))
-]
 
 
 @dataclass(frozen=True)
@@ -42,10 +35,8 @@ class _Arm:
 def clear_arms(posed: Posed, faces: Int[np.ndarray, "faces 3"], body: bool, floor: bool) -> Posed:
     skin = posed.skin
     hosts = skin.hosts or skin.parents
-    surface = sample_surfaces(posed.vertices, faces, SAMPLES, np.random.default_rng(0))[0]
-    corners = surface.corners[np.arange(SAMPLES), surface.barycentric.argmax(axis=1)]
-    bones = skin.bones[corners, 0]
-    obstacles = _obstacles(posed, surface, bones) if body else []
+    sampled = sample_body(posed, faces, solid=body)
+    bones, obstacles = sampled.bones, sampled.obstacles
     for shoulder, part in enumerate(skin.parts):
         carried = skin.carried_by(shoulder)
         if part in ARMS and skin.parts[hosts[shoulder]] not in ARMS and ARMS.issuperset(skin.parts[b] for b in carried):
@@ -53,21 +44,12 @@ def clear_arms(posed: Posed, faces: Int[np.ndarray, "faces 3"], body: bool, floo
             own = np.flatnonzero(np.isin(bones, carried))[:PROBES]
             tips = posed.outline(carried[-1:])
             tips = tips[:: max(len(tips) // (PROBES // 3), 1)]
-            probes = np.concatenate([surface.points[own], posed.vertices[tips]])
+            probes = np.concatenate([sampled.points[own], posed.vertices[tips]])
             if len(probes):
                 length = float(np.linalg.norm(probes - skin.heads[shoulder], axis=1).max())
                 arm = _Arm(shoulder, carried[:2][-1], probes, np.append(bones[own], skin.bones[tips, 0]), length)
                 posed = _clear_arm(posed, arm, obstacles, floor)
     return posed
-
-
-def _obstacles(posed: Posed, surface: Surface, bones: np.ndarray) -> list[Obstacle]:
-    parts, obstacles = np.array(posed.skin.parts)[bones], []
-    for group in _BODY:
-        if np.sum(own := np.isin(parts, group)) > 8:
-            bone = posed.skin.names.index(JOINTS[group[0]])
-            obstacles.append(make_obstacle(bone, surface, own, 3 * GAP * posed.height))
-    return obstacles
 
 
 def _clear_arm(posed: Posed, arm: _Arm, obstacles: list[Obstacle], floor: bool) -> Posed:
@@ -82,8 +64,7 @@ def _clear_arm(posed: Posed, arm: _Arm, obstacles: list[Obstacle], floor: bool) 
     def corrected(unknowns: np.ndarray) -> tuple[Posed, Float[np.ndarray, "frames probes 3"]]:
         turns = Rotation.from_rotvec(np.einsum("fab,fkb->kfa", trunk, unknowns.reshape(frames, 2, 3))).as_matrix()
         now = posed.turned(arm.elbow, turns[1]).turned(arm.shoulder, turns[0])
-        offsets = arm.probes - posed.skin.heads[arm.bones]
-        return now, now.positions[:, arm.bones] + np.einsum("fpab,pb->fpa", now.turns[:, arm.bones], offsets)
+        return now, now.carried(arm.probes, arm.bones)
 
     def slopes(now: Posed, points: np.ndarray, frame: np.ndarray, probe: np.ndarray, ways: np.ndarray) -> np.ndarray:
         """How fast each probe moves along its way, for each of its frame's six unknowns."""
@@ -124,8 +105,7 @@ def _intrusions(
     frame, probe = np.nonzero((points[..., 1] < GAP * posed.height) & floor)
     found = [(frame, probe, GAP * posed.height - points[frame, probe, 1], np.tile([0.0, 1.0, 0.0], (len(frame), 1)))]
     for obstacle, gaps in zip(obstacles, wanted, strict=True):
-        turns = posed.turns[:, obstacle.bone]
-        at_rest = (points - posed.positions[:, obstacle.bone, None]) @ turns + posed.skin.heads[obstacle.bone]
+        turns, at_rest = posed.turns[:, obstacle.bone], obstacle.to_rest(posed, points)
         depths = gaps - obstacle.measure(at_rest)
         frame, probe = np.nonzero(depths > 0)
         ways = np.einsum("nab,nb->na", turns[frame], obstacle.way_out(at_rest[frame, probe]))

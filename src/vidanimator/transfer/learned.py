@@ -20,12 +20,12 @@ from vidanimator.character.surface import sample_surfaces
 from vidanimator.character.upright import Character, stand_upright
 from vidanimator.rigging.networks import load_weights
 from vidanimator.rigging.predict import predict_rig
+from vidanimator.seed import SEED
 from vidanimator.transfer.geometric import follow_path
 from vidanimator.transfer.learned_network import POINTS, Shapes, TransferNetwork, make_shapes
 from vidanimator.transfer.skinning import build_skin
 
 WEIGHTS_FILE = Path(__file__).with_name("learned.npz")
-SEED = 0
 BLOCK = 128  # frames at once
 LEAN = 0.002  # heights: steadies the turn of a human part that has few samples
 

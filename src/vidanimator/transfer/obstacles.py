@@ -3,12 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
-from jaxtyping import Float
+from jaxtyping import Float, Int
 from scipy import ndimage
 
-from vidanimator.character.surface import Surface
+from vidanimator.body.skeleton import INDEX
+from vidanimator.character.surface import Surface, sample_surfaces
+from vidanimator.seed import SEED
+from vidanimator.transfer.posed import Posed
 
+SAMPLES = 1400
 CELLS = 36  # along the longest side of a field
+MARGIN = 0.01  # heights of air around a solid that its field covers
+# Each obstacle's parts. It is carried by the first.
+_GROUPS = (("Hips", "Spine"), ("Spine1",), ("Spine2", "LeftShoulder", "RightShoulder", "Neck"), ("Head",))
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,12 @@ class Obstacle:
     cell: float
     distances: Float[np.ndarray, "x y z"]
     slopes: Float[np.ndarray, "3 x y z"]
+
+    def to_rest(
+        self, posed: Posed, points: Float[np.ndarray, "frames points 3"]
+    ) -> Float[np.ndarray, "frames points 3"]:
+        """Where world points lie about the solid at rest."""
+        return (points - posed.positions[:, self.bone, None]) @ posed.turns[:, self.bone] + posed.skin.heads[self.bone]
 
     def measure(self, points: Float[np.ndarray, "*batch 3"]) -> Float[np.ndarray, "*batch"]:
         """Infinite beyond the field."""
@@ -33,7 +46,27 @@ class Obstacle:
         return np.moveaxis((points - self.corner) / self.cell, -1, 0)
 
 
-def make_obstacle(bone: int, surface: Surface, own: np.ndarray, margin: float) -> Obstacle:
+@dataclass(frozen=True)
+class Body:
+    """Even samples of a character at rest, and its obstacles."""
+
+    points: Float[np.ndarray, "samples 3"]
+    bones: Int[np.ndarray, " samples"]  # the strongest at each
+    obstacles: list[Obstacle]
+
+
+def sample_body(posed: Posed, faces: Int[np.ndarray, "faces 3"], solid: bool) -> Body:
+    """Without `solid`, there are no obstacles."""
+    surface = sample_surfaces(posed.vertices, faces, SAMPLES, np.random.default_rng(SEED))[0]
+    bones = posed.skin.bones[surface.corners[np.arange(SAMPLES), surface.barycentric.argmax(axis=1)], 0]
+    parts, obstacles = np.array(posed.skin.parts)[bones], []
+    for group in _GROUPS if solid else ():
+        if np.sum(own := np.isin(parts, [INDEX[name] for name in group])) > 8:
+            obstacles.append(_obstacle(posed.skin.names.index(group[0]), surface, own, MARGIN * posed.height))
+    return Body(surface.points, bones, obstacles)
+
+
+def _obstacle(bone: int, surface: Surface, own: np.ndarray, margin: float) -> Obstacle:
     """The solid under the samples `own`, as the union of their inner balls, which needs no closed mesh."""
     points, radii = surface.points[own], surface.radii[own]
     # A sample on a sheet has no far side, and its ball would be all air: none may leave the region's box by much.

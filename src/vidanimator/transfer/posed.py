@@ -8,8 +8,9 @@ from jaxtyping import Float, Int
 from vidanimator.body.kinematics import Positions, Turns
 from vidanimator.character.animation import Skin
 from vidanimator.character.welding import grid_cells
+from vidanimator.seed import SEED
 
-_WAYS = np.random.default_rng(0).normal(size=(60, 3))
+_WAYS = np.random.default_rng(SEED).normal(size=(60, 3))
 OUTLINE_WAYS = np.concatenate([_WAYS, -_WAYS, np.eye(3), -np.eye(3)])
 OUTLINE_CELL = 0.004  # heights: a dense mesh is thinned to this first
 
@@ -33,6 +34,13 @@ class Posed:
         rest = np.concatenate([offsets, np.ones((*offsets.shape[:2], 1))], axis=2) * weights[:, used, None]
         maps = np.concatenate([self.turns[:, used], self.positions[:, used, :, None]], axis=3)[:, :, axes]
         return np.tensordot(maps, rest, axes=([1, 3], [1, 2])).swapaxes(1, 2)
+
+    def carried(
+        self, points: Float[np.ndarray, "points 3"], bones: Int[np.ndarray, " points"]
+    ) -> Float[np.ndarray, "frames points 3"]:
+        """Where points at rest go, each fixed to one bone."""
+        offsets = points - self.skin.heads[bones]
+        return self.positions[:, bones] + np.einsum("fpab,pb->fpa", self.turns[:, bones], offsets)
 
     def heights(self, chosen: Int[np.ndarray, " points"]) -> Float[np.ndarray, "frames points"]:
         return self.points(chosen, slice(1, 2))[..., 0]
