@@ -21,6 +21,7 @@ _HYDRA = threading.Lock()  # Hydra keeps its state in a global
 def compose_project(settings: Settings) -> Project:
     given = {key: value for key, value in settings.items() if value is not None}
     patches = given.pop("patches", ())
+    person, joints = given.pop("video.person", 0), given.pop("video.joints", None)
     for key, what in ("video.path", "a video or a BVH file"), ("character.path", "a mesh"):
         if key not in given:
             raise InputError(f"The project has no {key}; set it to {what}.")
@@ -31,6 +32,7 @@ def compose_project(settings: Settings) -> Project:
         OmegaConf.update(config, key, value, merge=False)
     project = cast(Project, OmegaConf.to_object(config))
     project.patches, project.artifacts = patches, Path.cwd() / project.artifacts
+    project.video.person, project.video.joints = person, joints
     _check_together(project)
     return project
 
@@ -57,6 +59,11 @@ def _check_together(project: Project) -> None:
     start, end = project.video.start or 0.0, project.video.end
     if end is not None and end <= start:
         raise InputError(f"video.end is {end:g} s, which is not after the start at {start:g} s; choose a later end.")
+    if project.source_is_bvh or project.capture.option == "deepmotion":
+        if "overlay" in project.outputs:
+            raise InputError("outputs has overlay, which needs a video and capture=default or fast; leave it out.")
+        if project.video.person != 0:
+            raise InputError("video.person needs a video and capture=default or fast; leave it out.")
     up, forward = project.character.up, project.character.forward
     if up != AUTO and up.lstrip("-") == forward.lstrip("-"):
         raise InputError(f"character.up ({up}) and character.forward ({forward}) lie on one axis; change one of them.")

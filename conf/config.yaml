@@ -1,6 +1,7 @@
 # The defaults of a project. schema.py gives each key's type and range, and docs/project-file.md its meaning.
 defaults:
   - vidanimator_schema
+  - capture: default
   - transfer: geometric
   - polish: default
   - _self_
@@ -8,7 +9,6 @@ defaults:
 video: {path: "???", start: null, end: null}
 character: {path: "???", up: auto, forward: auto}
 motion: {fps: 30, in_place: false, mirror: false, loop: false}
-capture: {model_dir: null}
 render: {width: 1280, height: 720}
 outputs: [glb, bvh, mp4]
 artifacts: artifacts

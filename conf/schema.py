@@ -7,10 +7,12 @@ from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 from vidanimator.conf import values
 from vidanimator.conf.values import Reader
+from vidanimator.conf.video import read_joints, read_person
 
 VERSION = 1  # of the project file
 CONFIG_FOLDER = Path(__file__).parent
-OUTPUT_FILES = {"glb": "animation.glb", "bvh": "human.bvh", "mp4": "video.mp4"}
+OUTPUT_FILES = {"glb": "animation.glb", "bvh": "human.bvh", "mp4": "video.mp4", "overlay": "overlay.mp4"}
+PEOPLE_FILE = "people.jpg"
 AUTO = "auto"
 FPS_RANGE = (1, 240)
 SIDE_RANGE = (16, 4096)  # pixels
@@ -29,6 +31,8 @@ class VideoConfig:
     path: Annotated[Path, values.path]  # a video or a BVH file
     start: Annotated[float | None, values.number(0)]  # seconds
     end: Annotated[float | None, values.number(0)]
+    person: Annotated[Any, read_person] = 0  # a rank or a Spot
+    joints: Annotated[Any, read_joints] = None  # a BVH file's name for each of ours; set as late as `patches` is
 
 
 @dataclass
@@ -48,6 +52,7 @@ class MotionConfig:
 
 @dataclass
 class CaptureConfig:
+    option: Annotated[str, _option("capture")]
     model_dir: Annotated[Path | None, values.path]
 
 

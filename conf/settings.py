@@ -101,4 +101,5 @@ def _split(override: str) -> tuple[str, Any]:
 def overridden(settings: Settings, overrides: Settings) -> Settings:
     """Choosing a group's option also drops the earlier switches of that group: `polish=none` turns all of it off."""
     chosen = tuple(f"{group}." for group in GROUPS if f"{group}.option" in overrides)
-    return {key: value for key, value in settings.items() if not key.startswith(chosen)} | overrides
+    kept = {key: value for key, value in settings.items() if not key.startswith(chosen) or key == "capture.model_dir"}
+    return kept | overrides

@@ -5,7 +5,7 @@ import json
 import platform
 from pathlib import Path
 
-from vidanimator.conf.schema import OUTPUT_FILES, CharacterConfig, Project
+from vidanimator.conf.schema import OUTPUT_FILES, PEOPLE_FILE, CharacterConfig, Project
 from vidanimator.flows import checks
 from vidanimator.flows.folder import (
     PROJECT_FILE,
@@ -50,12 +50,15 @@ def _deliver(project: Project, graph: Graph, execution: Execution, folder: Path)
         )
     names = {output: OUTPUT_FILES[output] for output in graph.outputs}
     results: Files = {name: entries[graph.outputs[output]].folder / name for output, name in names.items()}
+    for step in graph.steps:
+        if step.file == PEOPLE_FILE and (picture := entries[step].folder / PEOPLE_FILE).exists():
+            names["people"], results[PEOPLE_FILE] = PEOPLE_FILE, picture
     described, notes = project_files(project, settled, folder)
     stored = [warning for step in graph.steps for warning in entries[step].warnings]
     result = Result(
         outputs={key: folder / name for key, name in (names | {"project": PROJECT_FILE, "run": RUN_FILE}).items()},
         stages=_stage_reports(execution),
-        warnings=list(dict.fromkeys([*stored, *notes, *leftover_warnings(project, folder)])),
+        warnings=list(dict.fromkeys([*stored, *notes, *leftover_warnings(project, folder, results)])),
     )
     write_files(folder, results | described | {RUN_FILE: _run_record(result, settled, graph, execution)})
     return result

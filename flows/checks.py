@@ -4,6 +4,7 @@ import math
 import os
 from pathlib import Path
 
+from vidanimator.capture.choice import Spot
 from vidanimator.conf.schema import Project
 from vidanimator.conf.values import nearest_name
 from vidanimator.edits.patches import PosePatch, WeightPatch
@@ -62,18 +63,22 @@ def check_times(project: Project) -> None:
     elif project.source_is_bvh:
         from vidanimator.formats.bvh import read_bvh
 
-        motion = read_bvh(source)
+        motion = read_bvh(source, project.video.joints)
         duration, fps = motion.frames / motion.fps, motion.fps
     else:
-        from vidanimator.formats.video_in import probe_video
+        from vidanimator.formats.video_in import clip_span, probe_video
 
         video = probe_video(source)
         duration, fps = video.duration, video.fps
+        if (project.video.start or 0) < duration:
+            clip_span(source, video, project.video.start, project.video.end)  # refuses an overlong clip
     last_frame = max(duration - 1 / fps, 0.0)
     times = [
         ("video.start", project.video.start, last_frame, 1e-6),
         ("video.end", project.video.end, duration, TIME_SLACK),
     ]
+    if isinstance(project.video.person, Spot):
+        times.append(("The time of video.person", project.video.person.time, duration, TIME_SLACK))
     for number, listed in enumerate(project.patches, 1):
         if listed.enabled and isinstance(listed.patch, PosePatch):
             times.append((f"The time of patch {number}", listed.patch.time, duration, TIME_SLACK))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from vidanimator.conf.compose import compose_project
 from vidanimator.conf.project_file import project_text, read_project_file
-from vidanimator.conf.schema import OUTPUT_FILES, Project
+from vidanimator.conf.schema import OUTPUT_FILES, PEOPLE_FILE, Project
 from vidanimator.edits.patches import WeightPatch
 from vidanimator.errors import InputError
 from vidanimator.flows.checks import check_folder
@@ -35,9 +35,9 @@ def check_output_folder(project: Project, folder: Path) -> None:
             )
 
 
-def leftover_warnings(project: Project, folder: Path) -> list[str]:
+def leftover_warnings(project: Project, folder: Path, results: Files) -> list[str]:
     """Results that were not asked for this time are the user's to delete, but must not pass for current."""
-    others = [folder / name for output, name in OUTPUT_FILES.items() if output not in project.outputs]
+    others = [folder / name for name in (*OUTPUT_FILES.values(), PEOPLE_FILE) if name not in results]
     left = [file for file in others if file.is_file() and not _is_input(project, file)]
     return [f"{file} is left from an earlier run, and this run did not update it." for file in left]
 

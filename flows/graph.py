@@ -8,9 +8,10 @@ mesh ── character ── weights ── weight_edits ─┘                 
 from dataclasses import dataclass
 from typing import Any
 
-from vidanimator.capture.model_files import model_files
-from vidanimator.conf.schema import AUTO, OUTPUT_FILES, Project
+from vidanimator.capture.model_files import LIFTER_FILE
+from vidanimator.conf.schema import AUTO, OUTPUT_FILES, PEOPLE_FILE, Project
 from vidanimator.edits.patches import PosePatch, WeightPatch
+from vidanimator.flows.detection import detect_step
 from vidanimator.formats.mesh_files import side_files
 from vidanimator.formats.obj_sequence import list_sequence
 from vidanimator.render.settings import RenderSettings
@@ -38,11 +39,14 @@ def build_graph(project: Project) -> Graph:
         rest, frames = list_sequence(clip.pop("path"))
         captured = step("capture", "capture_sequence", rest=rest, frames=frames, **clip, fps=playback.fps)
     elif project.source_is_bvh:
-        captured = step("capture", "capture_bvh", **clip, fps=playback.fps)
+        captured = step("capture", "capture_bvh", **clip, fps=playback.fps, joints=video.joints)
+    elif project.capture.option == "deepmotion":
+        paid = str(project.artifacts / "deepmotion")  # text, since a Path is keyed by its bytes
+        captured = step("capture", "capture_deepmotion", **clip, fps=playback.fps, kept=paid, joints=video.joints)
     else:
-        models = project.capture.model_dir
-        landmarks = step("detect", depends=model_files(models), **clip, model_dir=models)
-        captured = step("capture", landmarks=landmarks, fps=playback.fps)
+        steps.append(people := detect_step(project))
+        chosen = {"people": people, "person": video.person, **clip, "fps": playback.fps}
+        steps.append(captured := Step("capture", "capture", chosen, LIFTER_FILE, PEOPLE_FILE))
     motion = step(
         "pose_edits",
         motion=captured,
@@ -69,6 +73,7 @@ def build_graph(project: Project) -> Graph:
     sound = video.path if project.source_is_video else None
     formats = {
         "glb": step("export", "export_glb", output="glb", character=character, animation=animation),
+        "overlay": step("render", "render_overlay", output="overlay", motion=captured, path=video.path),
         "bvh": step("export", "export_bvh", output="bvh", motion=motion),
         "mp4": step("render", output="mp4", character=character, animation=animation, settings=settings, sound=sound),
     }

@@ -12,6 +12,6 @@ class StageReport:
 
 @dataclass(frozen=True)
 class Result:
-    outputs: dict[str, Path]  # by format ("glb", "bvh", "mp4"), then "project" and "run"
+    outputs: dict[str, Path]  # by format ("glb", "bvh", "mp4"), then "people" if there are several, "project" and "run"
     stages: dict[str, StageReport]  # those that the outputs need, in the graph's order
     warnings: list[str]

@@ -8,5 +8,7 @@ from vidanimator.formats.bvh import read_bvh
 from vidanimator.reporting import Reporter
 
 
-def run(reporter: Reporter, path: Path, start: float | None, end: float | None, fps: float) -> Motion:
-    return resample_motion(read_bvh(path), start, end, fps)
+def run(
+    reporter: Reporter, path: Path, start: float | None, end: float | None, fps: float, joints: dict | None
+) -> Motion:
+    return resample_motion(read_bvh(path, joints), start, end, fps)

@@ -10,7 +10,7 @@ def test_the_jacobian_matches_finite_differences():
     random = np.random.default_rng(0)
     angles = random.normal(size=(2, len(FREEDOMS))) * [[0], [0.8]]
     base, sizes = Rotation.random(2, rng=random).as_matrix(), random.uniform(0.8, 1.2, len(SIZES))
-    poses = Poses(base, random.normal(size=(2, 3)), angles, sizes, np.array([-0.3, 0.1, 1.5]))
+    poses = Poses(base, random.normal(size=(2, 3)), angles, np.zeros((2, 3)), sizes, np.array([-0.3, 0.1, 1.5]))
 
     def world(step):
         moved = stepped(poses, step[None, :PER_FRAME], step[PER_FRAME:])

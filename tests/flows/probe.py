@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 FUNCTIONS = (
-    "detect_landmarks",
+    "detect_people",
     "fit_motion",
     "resample_motion",
     "apply_pose_patches",

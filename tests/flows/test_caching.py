@@ -36,7 +36,7 @@ def test_each_change_to_a_video_project_reruns_only_what_follows_it(bench):
         bench.animate("video.end=0.6", *overrides, source=source, **keywords)
         return bench.calls()
 
-    assert run() == sorted(["detect_landmarks", "fit_motion", "apply_pose_patches", "write_bvh", *FINISH])
+    assert run() == sorted(["detect_people", "fit_motion", "apply_pose_patches", "write_bvh", *FINISH])
     plain = bench.results()
     assert run(patches=[WEIGHT]) == sorted(["apply_weight_patches", *FINISH])
     assert bench.computed() == {"weight_edits", "transfer", "polish", "export"}
@@ -54,7 +54,25 @@ def test_each_change_to_a_video_project_reruns_only_what_follows_it(bench):
     Path("dance.mp4").rename("舞蹈 (1).mp4")
     assert run("capture.model_dir=models", source="舞蹈 (1).mp4") == []
     shutil.copy("models/pose_landmark_full.tflite", "models/pose_landmark_heavy.tflite")
-    assert "detect_landmarks" in run("capture.model_dir=models", "outputs=[bvh]", source="舞蹈 (1).mp4")
+    assert "detect_people" in run("capture.model_dir=models", "outputs=[bvh]", source="舞蹈 (1).mp4")
+
+
+def test_a_shorter_trim_reuses_the_landmarks_and_a_longer_one_does_not(bench):
+    def run(*overrides):
+        bench.animate("capture=fast", "outputs=[bvh]", *overrides, source="dance.mp4")
+        return bench.calls()
+
+    assert "detect_people" in run("video.start=7")
+    assert run("video.start=7.3", "video.end=7.8", "video.person={time:7.1,x:0.5,y:0.4}", "outputs=[bvh,overlay]") == [
+        "apply_pose_patches",
+        "fit_motion",
+        "write_bvh",
+    ]
+    assert b"Frames: 15\n" in bench.results()["human.bvh"]
+    assert "overlay.mp4" in bench.results()
+    vidanimator.run(bench.out / "project.yaml", out=bench.out)
+    assert bench.calls() == []
+    assert "detect_people" in run("video.start=6.9", "video.end=7.3")
 
 
 def test_only_what_an_output_needs_runs(bench):

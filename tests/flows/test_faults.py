@@ -98,7 +98,7 @@ def test_a_file_that_changes_while_it_is_read_is_not_stored(bench, monkeypatch):
     from vidanimator.tasks import capture_bvh
 
     read = capture_bvh.read_bvh
-    monkeypatch.setattr(capture_bvh, "read_bvh", lambda path: read(shutil.copy("wave.bvh", path)))
+    monkeypatch.setattr(capture_bvh, "read_bvh", lambda path, joints: read(shutil.copy("wave.bvh", path)))
     with pytest.raises(vidanimator.InputError, match=r"shrug\.bvh changed while"):
         bench.animate("outputs=[bvh]", source="shrug.bvh")
     assert measure_store(bench.store)["capture"].entries == 1

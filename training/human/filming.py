@@ -1,6 +1,6 @@
 """Films the clothed human performing a motion."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from vidanimator.body.motion import Motion
 from vidanimator.character.animation import bone_transforms, skin_points
 from vidanimator.render.camera import Camera
 from vidanimator.render.picture import Painter, Picture
-from vidanimator.render.scene import STUDIO, Floor
+from vidanimator.render.scene import STUDIO, Floor, Scene
 
 HALL = replace(
     STUDIO,
@@ -21,12 +21,12 @@ HALL = replace(
 )
 
 
-def film(motion: Motion, camera: Camera, width: int, height: int) -> Iterator[Picture]:
-    """Each frame of a motion whose rest pose is the neutral human's, from a camera that stands still."""
+def film(motion: Motion, cameras: Iterable[Camera], width: int, height: int, scene: Scene = HALL) -> Iterator[Picture]:
+    """Each frame of a motion whose rest pose is the neutral human's, from that frame's camera."""
     mesh, dense = dress(load_human())
-    painter = Painter(mesh, width, height, HALL)
+    painter = Painter(mesh, width, height, scene)
     weights = sparse.csr_array(dense[painter.sources])
     assert painter.mesh.normals is not None
-    for pose in bone_transforms(motion.rest, *motion.world()):
+    for pose, camera in zip(bone_transforms(motion.rest, *motion.world()), cameras, strict=False):
         normals = skin_points(painter.mesh.normals, weights, pose * np.array([1, 1, 1, 0]))
         yield painter.draw(skin_points(painter.mesh.vertices, weights, pose), normals, camera)

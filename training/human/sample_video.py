@@ -1,6 +1,7 @@
 """Makes the sample video: `python -m training.human.sample_video`."""
 
 import tempfile
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         tune = Path(folder) / "tune.wav"
         write_tune(tune)
-        write_mp4(film(dance(load_human().joints, FPS), CAMERA, SIZE, SIZE), FPS, SAMPLE, tune)
+        write_mp4(film(dance(load_human().joints, FPS), repeat(CAMERA), SIZE, SIZE), FPS, SAMPLE, tune)
 
 
 if __name__ == "__main__":

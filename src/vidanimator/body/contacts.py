@@ -1,6 +1,6 @@
 """When a human's feet are still, and how high they are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from jaxtyping import Float
@@ -14,6 +14,7 @@ HIP_HEIGHT = 0.9  # metres
 STILL_SPEEDS = (0.16, 0.34)  # m/s of the slower of ankle and toe: wholly still below the first, free above the second
 GROUNDED_HEIGHTS = (0.05, 0.1)  # metres: a still foot this far above the floor, or less, is meant to be on it
 LOWEST_HEIGHTS = (0.12, 0.2)  # the same for the lower foot, which must be what the human stands on
+MOVED = 0.001  # metres
 SETTLE = 0.025  # seconds over which a foot comes to the floor and leaves it
 
 
@@ -45,6 +46,15 @@ def ground_heights(motion: Motion) -> Float[np.ndarray, "frames 2"]:
     return ground
 
 
+def without_moved_contacts(motion: Motion, before: Motion) -> Motion:
+    """Forget the stored contacts of each foot that is no longer where it was `before`."""
+    if motion.contacts is None:
+        return motion
+    joints = [side_joints(side, "Foot", "ToeBase") for side in SIDES]
+    moved = np.linalg.norm((motion.world()[1] - before.world()[1])[:, joints], axis=-1).max(axis=-1) > MOVED
+    return replace(motion, contacts=np.where(moved, 0.0, motion.contacts))
+
+
 def _feet(motion: Motion) -> tuple[np.ndarray, np.ndarray]:
     """How still each foot is, and the height of its sole."""
     joints = [side_joints(side, "Foot", "ToeBase") for side in SIDES]
@@ -54,7 +64,12 @@ def _feet(motion: Motion) -> tuple[np.ndarray, np.ndarray]:
     steps = np.diff(positions, axis=0, append=positions[-1:])
     steps[-1] = steps[max(len(steps) - 2, 0)]
     speeds = np.linalg.norm(steps, axis=-1).min(axis=-1) * motion.fps * HIP_HEIGHT / motion.hip_height
-    return _falling(speeds, STILL_SPEEDS), (positions[..., 1] - motion.rest[joints, 1]).min(axis=-1)
+    still = _falling(speeds, STILL_SPEEDS)
+    if motion.contacts is not None:  # capture saw these feet stand, even where its doubt about depth lets them creep
+        still = np.maximum(
+            still, np.minimum(motion.contacts, np.concatenate([motion.contacts[1:], motion.contacts[-1:]]))
+        )
+    return still, (positions[..., 1] - motion.rest[joints, 1]).min(axis=-1)
 
 
 def _falling(values: np.ndarray, limits: tuple[float, float]) -> np.ndarray:

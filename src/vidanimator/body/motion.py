@@ -25,6 +25,11 @@ class Motion:
     # The floor's height under each foot, as found before any pose patch: a foot that a patch lifts stays lifted.
     ground: Float[np.ndarray, "frames 2"] | None = None
     loops: bool = False  # the last frame repeats the first one's pose
+    # The rest come only from a video. How surely each foot stood still on the floor, from 0 to 1:
+    contacts: Float[np.ndarray, "frames 2"] | None = None
+    confidence: Float[np.ndarray, "frames joints"] | None = None  # from 0, a guess, to 1, plainly seen
+    # Takes (a point's offset from Hips, 1) to (x, y, 1) times its depth; x and y run from 0 to 1 across the video.
+    projection: Float[np.ndarray, "frames 3 4"] | None = None
 
     @property
     def frames(self) -> int:

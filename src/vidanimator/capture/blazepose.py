@@ -12,7 +12,7 @@ from jaxtyping import Float
 from PIL import Image
 from scipy.special import expit
 
-from vidanimator.capture.landmarks import TWIN
+from vidanimator.capture.landmarks import TWIN, both
 from vidanimator.errors import InputError
 
 DETECTOR_SIZE = 224  # pixels
@@ -22,6 +22,8 @@ CROP_MARGIN = 1.25  # the crop's side over the diameter of the circle round the 
 HEATMAP_REACH = 3  # cells on each side of a landmark in which its heatmap refines it
 LIKELY = 0.5  # the score from which a detection, a person's presence or a heatmap peak is believed
 MOST_THREADS = 4
+
+_LIMBS = both("ear", "shoulder", "elbow", "wrist", "hip", "knee", "ankle")
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,14 @@ class Crop:
         """The crop's picture, from 0 to 1, and black outside the frame."""
         # Bilinear sampling alone would alias where it shrinks by more than two.
         factor = max(int(self.side / size), 1)
-        corner = self.to_frame(np.zeros(2)) / factor
-        matrix = np.column_stack([self.axes.T * self.side / size / factor, corner])
-        reduced = frame.reduce(factor) if factor > 1 else frame
+        corner, reduced = self.to_frame(np.zeros(2)), frame
+        reach = self.side / 2 * np.abs(self.axes[0]).sum() + factor
+        least, most = np.clip([self.centre - reach, self.centre + reach], 0, frame.size).astype(int)
+        if (most - least).min() <= 0:
+            return np.zeros((size, size, 3), np.float32)
+        if factor > 1:
+            corner, reduced = corner - least, frame.reduce(factor, (*least, *most))
+        matrix = np.column_stack([self.axes.T * self.side / size, corner]) / factor
         cut = reduced.transform((size, size), Image.Transform.AFFINE, tuple(matrix.flat), Image.Resampling.BILINEAR)
         return np.asarray(cut, np.float32) / 255
 
@@ -66,11 +73,17 @@ class Sighting:
     world: Float[np.ndarray, "33 3"]
     visibility: Float[np.ndarray, "33"]
     next_crop: Crop
+    sureness: (
+        float  # from 0 to 1: how high the heatmaps peak. A crop that is upside down gives a person, but a vague one
+    )
 
 
 class BlazePose:
-    def __init__(self, detector: Path, landmarker: Path) -> None:
-        self._detector, self._landmarker = _load(detector, DETECTOR_SIZE), _load(landmarker, LANDMARK_SIZE)
+    """For one thread at a time. Its first landmark model is the quick one, and its last the accurate one."""
+
+    def __init__(self, detector: Path, *landmarkers: Path) -> None:
+        self._detector = _load(detector, DETECTOR_SIZE)
+        self._landmarkers = [_load(path, LANDMARK_SIZE) for path in landmarkers]
         self._anchors = np.concatenate(
             [
                 np.repeat((np.indices((cells, cells))[::-1].reshape(2, -1).T + 0.5) / cells, count, axis=0)
@@ -94,20 +107,22 @@ class BlazePose:
             boxes, scores = boxes[~same], scores[~same]
         return people
 
-    def sight(self, frame: Image.Image, crop: Crop, mirrored: bool) -> Sighting | None:
+    def sight(self, frame: Image.Image, crop: Crop, mirrored: bool, quick: bool = False) -> Sighting | None:
         """The person in `crop`, if any. The model errs differently on the mirror image, which is undone here."""
         picture = crop.cut(frame, LANDMARK_SIZE)
-        raw, presence, _, heatmaps, world = _run(self._landmarker, picture[:, ::-1] if mirrored else picture)
+        model = self._landmarkers[0 if quick else -1]
+        raw, presence, _, heatmaps, world = _run(model, picture[:, ::-1] if mirrored else picture)
         if presence[0] < LIKELY:
             return None
         raw, world = raw.reshape(-1, 5), world.reshape(-1, 3)[:33]
         points, visibility = _refine(raw[:, :2] / LANDMARK_SIZE, heatmaps), expit(raw[:33, 3])
+        sureness = float(expit(heatmaps.max(axis=(0, 1))[_LIMBS]) @ visibility[_LIMBS] / visibility[_LIMBS].sum())
         if mirrored:
             points[:, 0] = 1 - points[:, 0]
             points[:33], world, visibility = points[TWIN], world[TWIN] * [-1, 1, 1], visibility[TWIN]
         points = crop.to_frame(points)
         world = np.column_stack([world[:, :2] @ crop.axes, world[:, 2]]) * [1, -1, -1]
-        return Sighting(points[:33], world, visibility, Crop.around(points[33], points[34]))
+        return Sighting(points[:33], world, visibility, Crop.around(points[33], points[34]), sureness)
 
 
 def _refine(points: Float[np.ndarray, "39 2"], heatmaps: Float[np.ndarray, "64 64 39"]) -> Float[np.ndarray, "39 2"]:
@@ -124,8 +139,8 @@ def _refine(points: Float[np.ndarray, "39 2"], heatmaps: Float[np.ndarray, "64 6
 
 
 def _load(path: Path, size: int) -> Interpreter:
-    # Half the cores: the character's branch of the graph runs alongside.
-    threads = min(max((os.cpu_count() or 1) // 2, 1), MOST_THREADS)
+    # Two models run at once, and the character's branch of the graph alongside.
+    threads = min(max((os.cpu_count() or 1) // 4, 1), MOST_THREADS)
     wrong = InputError(f"{path} is not the BlazePose model of that name; replace it, or unset capture.model_dir.")
     try:
         model = Interpreter(model_content=path.read_bytes(), num_threads=threads)

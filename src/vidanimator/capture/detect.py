@@ -1,117 +1,94 @@
-"""Follows one person through a video."""
+"""Follows everyone, and the camera, through a video.
+
+Frames go in pairs to two threads. One sees its frame plain and the other mirrored, which averages out the model's
+left-right bias at no cost.
+"""
 
 import math
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from PIL.Image import Image
+from PIL.Image import Image, Resampling
+from scipy.spatial.transform import Rotation
 
-from vidanimator.capture.blazepose import BlazePose, Crop, Sighting
-from vidanimator.capture.landmarks import Landmarks
+from vidanimator.capture.background import Background
+from vidanimator.capture.blazepose import BlazePose
+from vidanimator.capture.looking import look, search_regions
 from vidanimator.capture.model_files import model_files
-from vidanimator.errors import InputError
+from vidanimator.capture.people import People, nobody
+from vidanimator.capture.tracking import Tracker
 from vidanimator.formats.video_in import clip_span, probe_video, read_frames
 from vidanimator.reporting import SILENT, Reporter
 
 LEAST_STEP = 1 / 36  # seconds between the frames looked at: every other one at 50 or 60 a second
 SPARSE_STEP = 1 / 18  # seconds between frames from which each is looked at twice, plain and mirrored
-MEMORY = 1.0  # seconds for which a lost person is sought only near where they were
-NEARBY = 0.5  # of the last crop's side
-TILE = 0.6  # of the frame's shorter side: the regions in which small people are sought
-SETTLING = 2  # further looks at a person just detected
-SHORTEST_VISIT = 0.3  # seconds: anything seen for less is taken for a false detection
+SEARCH_STEP = 0.25  # seconds between searches for newcomers, each of the whole frame and of one tile
+SMALL = 256 * 144  # pixels in the copy of a frame in which the background and clothes are followed
+
+Models = tuple[BlazePose, BlazePose]
+Frame = tuple[int, float, Image]  # its number, its time and its picture
 
 
-def detect_landmarks(
-    path: Path, start: float | None, end: float | None, model_dir: Path | None = None, reporter: Reporter = SILENT
-) -> Landmarks:
-    """The landmarks of the largest person, from `start` to `end` seconds; None keeps that end of the video."""
+def load_models(model_dir: Path | None = None, fast: bool = False) -> Models:
+    files = model_files(model_dir, fast)
+    return BlazePose(*files), BlazePose(*files)
+
+
+def detect_people(
+    path: Path, start: float | None, end: float | None, models: Models, reporter: Reporter = SILENT
+) -> People:
+    """From `start` to `end` seconds; None keeps that end of the video."""
     info = probe_video(path)
     start, end = clip_span(path, info, start, end)
-    tracker = _Tracker(BlazePose(*model_files(model_dir)))
     twice = 1 / info.fps > SPARSE_STEP
-    times, rows, handedness = [], [], []
-    total = math.ceil((end - start) * info.fps)
-    width, height = info.width, info.height
-    for index, (time, frame) in enumerate(read_frames(path, start, end, LEAST_STEP)):
-        # Mirroring every other frame averages out the model's left-right bias at no cost.
-        mirrored = index % 2 == 1
-        sightings = [tracker.follow(frame, time, mirrored)]
-        if twice and sightings[0] is not None:
-            sightings.append(tracker.model.sight(frame, sightings[0].next_crop, not mirrored))
-        rows.append(_average([sighting for sighting in sightings if sighting is not None]))
-        times.append(time)
-        handedness.append(0.0 if twice else -1.0 if mirrored else 1.0)
-        width, height = frame.size
-        reporter.progress(min(round((time - start) * info.fps), total), total)
+    pairs = _pairs(read_frames(path, start, end, LEAST_STEP), twice)
+    if not (pair := next(pairs, [])):
+        raise nobody(path, start, end)
+    width, height = pair[0][2].size
+    scale = math.sqrt(SMALL / (width * height))
+    small = max(round(scale * width), 2), max(round(scale * height), 2)
+    tracker, background = Tracker(math.ceil(LEAST_STEP * info.fps) / info.fps), Background(*small)
+    whole, *tiles = search_regions(width, height)
+    times, turns, growths = [], [], []
+    total, searched, searches = math.ceil((end - start) * info.fps), pair[0][1], 0
+
+    with ThreadPoolExecutor(len(models)) as pool:
+        opening = look(models[0], pair[0][2], False, [], [whole, *tiles])
+        tracker.add(0, pair[0][1], opening, np.asarray(pair[0][2].resize(small, Resampling.BOX)), scale)
+        while pair:
+            regions = [[whole], [tiles[searches % len(tiles)]]]
+            if pair[0][1] - searched >= SEARCH_STEP or not len(tracker.boxes()):
+                searched, searches = pair[0][1], searches + 1
+            else:
+                regions = [[], []]
+            jobs = [
+                pool.submit(look, models[side], frame, bool(side), tracker.expected(time), regions[side])
+                for side, (_, time, frame) in enumerate(pair)
+            ]
+            copies = {number: frame.resize(small, Resampling.BOX, reducing_gap=1) for number, _, frame in pair}
+            for number, time, _ in pair[: len(copies)]:
+                turn, growth = background.follow(copies[number], time, scale * tracker.boxes())
+                times.append(time)
+                turns.append(turn)
+                growths.append(growth)
+            following = next(pairs, [])
+            for (number, time, _), job in zip(pair, jobs, strict=True):
+                tracker.add(number, time, job.result(), np.asarray(copies[number]), scale)
+            reporter.progress(min(round((times[-1] - start) * info.fps), total), total)
+            pair = following
     reporter.progress(total, total)
 
-    table = np.array(rows, np.float32).reshape(-1, 33, 6)
-    found = _lasting(np.count_nonzero(table, axis=(1, 2)) > 0, np.array(times), end)
-    if not found.any():
-        raise InputError(
-            f"Nobody was found in {path} between {start:g} s and {end:.1f} s; "
-            f"use a clip that shows a person, head included, for at least {SHORTEST_VISIT:g} s."
-        )
-    table[~found] = 0
-    image, world, visibility = table[..., :2], table[..., 2:5], table[..., 5]
-    return Landmarks(start, end, width, height, np.array(times), found, image, world, visibility, np.array(handedness))
+    if not (tracks := tracker.tracks()):
+        raise nobody(path, start, end)
+    handedness = np.zeros(len(times)) if twice else (-1.0) ** np.arange(len(times))
+    camera = np.column_stack([Rotation.from_matrix(np.array(turns)).as_quat(), np.cumsum(growths)])
+    return People(start, end, width, height, np.array(times), handedness, camera, tracks)
 
 
-class _Tracker:
-    """Each sighting gives the next frame's crop. The detector runs only when that crop holds nobody."""
-
-    def __init__(self, model: BlazePose) -> None:
-        self.model = model
-        self._crop: Crop | None = None
-        self._last_seen = -math.inf
-        self._searches = 0
-
-    def follow(self, frame: Image, time: float, mirrored: bool) -> Sighting | None:
-        if time - self._last_seen > MEMORY + SPARSE_STEP:
-            self._crop = None
-        sighting = None if self._crop is None else self.model.sight(frame, self._crop, mirrored)
-        sighting = sighting or self._search(frame, mirrored)
-        if sighting is not None:
-            self._crop, self._last_seen = sighting.next_crop, time
-        return sighting
-
-    def _search(self, frame: Image, mirrored: bool) -> Sighting | None:
-        whole = Crop(np.array(frame.size) / 2, max(frame.size))
-        if (last := self._crop) is None:
-            people = self.model.find_people(frame, whole) or self.model.find_people(frame, self._next_tile(frame))
-            people.sort(key=lambda person: -person.side)
-        else:
-            people = self.model.find_people(frame, Crop(last.centre, 1.5 * last.side))
-            people = [person for person in people if math.dist(person.centre, last.centre) < NEARBY * last.side]
-            people.sort(key=lambda person: math.dist(person.centre, last.centre))
-        for person in people:
-            # The detector's crop is rough, and the first landmarks from it serve only to place a better one.
-            sighting = self.model.sight(frame, person, mirrored)
-            for _ in range(SETTLING):
-                sighting = sighting and self.model.sight(frame, sighting.next_crop, mirrored)
-            if sighting:
-                return sighting
-        return None
-
-    def _next_tile(self, frame: Image) -> Crop:
-        """One of the overlapping squares that cover the frame, a different one on each call."""
-        side = TILE * min(frame.size)
-        xs, ys = (np.linspace(side / 2, size - side / 2, math.ceil(size / side + 0.3)) for size in frame.size)
-        self._searches += 1
-        row, column = divmod(self._searches % (len(xs) * len(ys)), len(xs))
-        return Crop(np.array([xs[column], ys[row]]), side)
-
-
-def _average(sightings: list[Sighting]) -> np.ndarray:
-    """Each landmark's image point, world point and visibility side by side; zero for no sighting."""
-    rows = [np.column_stack([sighting.image, sighting.world, sighting.visibility]) for sighting in sightings]
-    return np.mean(rows, axis=0) if rows else np.zeros((33, 6))
-
-
-def _lasting(found: np.ndarray, times: np.ndarray, end: float) -> np.ndarray:
-    """`found` without the visits that are too brief to be a person. A moment's loss does not end a visit."""
-    lasting, lengths, frames = found.copy(), np.diff(times, append=end), np.flatnonzero(found)
-    for visit in np.split(frames, 1 + np.flatnonzero(np.diff(times[frames]) > MEMORY)):
-        lasting[visit] = lengths[visit].sum() >= SHORTEST_VISIT - 1e-6
-    return lasting
+def _pairs(frames: Iterator[tuple[float, Image]], twice: bool) -> Iterator[list[Frame]]:
+    numbered = ((number, time, frame) for number, (time, frame) in enumerate(frames))
+    while pair := list(islice(numbered, 1 if twice else 2)):
+        yield 2 * pair if twice else pair

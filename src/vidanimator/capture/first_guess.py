@@ -39,8 +39,8 @@ def first_guess(seen: Observations) -> Poses:
             angles[:, angles_of(side + lower)] = bend * np.sign(USUAL[angles_of(side + lower)])
 
     hips = seen.distance[:, None] * np.column_stack([seen.rays[:, markers("hip")].mean(axis=1), -np.ones(len(shape))])
-    root = hips - base[..., 1] * NODE_OFFSETS[JOINTS.index("LeftUpLeg"), 1]
-    return Poses(base, root, angles.clip(LEAST, MOST), np.ones(len(SIZES)), np.zeros(3))
+    root = np.einsum("fab,fb->fa", seen.view, hips) - base[..., 1] * NODE_OFFSETS[JOINTS.index("LeftUpLeg"), 1]
+    return Poses(base, root, angles.clip(LEAST, MOST), 0 * root, np.ones(len(SIZES)), np.zeros(3))
 
 
 def _frame(first: Vectors, second: Vectors) -> Float[np.ndarray, "frames 3 3"]:

@@ -12,11 +12,20 @@ from vidanimator.body.motion import Motion
 from vidanimator.body.skeleton import JOINTS, PARENTS, SIDES, side_joints
 from vidanimator.capture import puppet
 from vidanimator.capture.first_guess import first_guess
-from vidanimator.capture.footing import find_planted, level_floor, level_soles, sole_heights, stand_unseen_legs
+from vidanimator.capture.footing import (
+    carry_camera,
+    find_planted,
+    level_floor,
+    level_soles,
+    sole_heights,
+    stand_unseen_legs,
+)
 from vidanimator.capture.landmarks import Landmarks
 from vidanimator.capture.observations import LONGEST_FILL, Observations, observe
-from vidanimator.capture.posing import PER_FRAME, camera_turn, joint_turns, place_markers, stepped
+from vidanimator.capture.posing import PER_FRAME, camera_turn, joint_turns, marker_positions, stepped
 from vidanimator.capture.puppet import Poses
+from vidanimator.capture.resample import blend_at
+from vidanimator.capture.review import projections, review
 from vidanimator.capture.solver import minimise
 from vidanimator.capture.terms import all_terms
 from vidanimator.reporting import SILENT, Reporter
@@ -35,6 +44,7 @@ def fit_motion(landmarks: Landmarks, fps: float, reporter: Reporter = SILENT) ->
     times = landmarks.times[landmarks.found][0] + seen.ticks * seen.step
     _warn(landmarks, seen, times, reporter)
     poses = _fit_clip(seen, reporter)
+    planted, confidence = review(poses, seen)
 
     clock = landmarks.start + np.arange(max(round((landmarks.end - landmarks.start) * fps), 1)) / fps
     to_world = camera_turn(poses.camera)
@@ -49,7 +59,14 @@ def fit_motion(landmarks: Landmarks, fps: float, reporter: Reporter = SILENT) ->
 
     rest = puppet.rest_positions(poses.sizes)[: len(JOINTS)]
     motion = Motion(float(fps), landmarks.start, rest, root - root[0] * [1, 0, 1], world_to_local(PARENTS, turns))
-    return level_soles(level_floor(stand_unseen_legs(motion, _at(clock, times, seen.legless))))
+    motion = level_soles(level_floor(stand_unseen_legs(motion, _at(clock, times, seen.legless))))
+    shown = blend_at(clock, landmarks.times, landmarks.found.astype(float))[:, None]
+    return replace(
+        motion,
+        contacts=shown * blend_at(clock, times, planted),
+        confidence=shown * blend_at(clock, times, confidence),
+        projection=_at(clock, times, projections(poses, seen, landmarks.width, landmarks.height)),
+    )
 
 
 def _fit_clip(seen: Observations, reporter: Reporter) -> Poses:
@@ -64,22 +81,28 @@ def _fit_clip(seen: Observations, reporter: Reporter) -> Poses:
     excerpts = (np.linspace(0, frames - length, EXCERPTS).astype(int)[:, None] + np.arange(length)).ravel()
     shared = _fit_window(guess[excerpts], seen[excerpts], fit_shared=True)
     guess = replace(guess, sizes=shared.sizes, camera=shared.camera)
-    root, angles = guess.root.copy(), guess.angles.copy()
+    root, angles, eye = guess.root.copy(), guess.angles.copy(), guess.eye.copy()
+    up = camera_turn(guess.camera)[1]
     for first in range(0, frames - OVERLAP, WINDOW - OVERLAP):
         window = slice(first, first + WINDOW)
         fitted = _fit_window(guess[window], seen[window], fit_shared=False)
         share = np.clip(np.arange(len(fitted.root)) / OVERLAP + (first == 0), 0, 1)[:, None]
         share = share**2 * (3 - 2 * share)
-        root[window] += share * (fitted.root - root[window])
+        # Each window starts the camera afresh, so it is carried on from where the last one left it.
+        carried = np.mean((eye[window] - fitted.eye)[:OVERLAP], axis=0) * (first > 0)
+        carried -= up * (carried @ up)
+        root[window] += share * (fitted.root + carried - root[window])
+        eye[window] += share * (fitted.eye + carried - eye[window])
         angles[window] += share * (fitted.angles - angles[window])
         reporter.progress(min(first + WINDOW, frames), frames)
-    return replace(guess, root=root, angles=angles)
+    return replace(guess, root=root, angles=angles, eye=eye)
 
 
 def _fit_window(poses: Poses, seen: Observations, fit_shared: bool) -> Poses:
     """First in free space, which shows when the feet are planted; then on a floor."""
     poses = minimise(poses, lambda at: all_terms(at, seen, None), stepped, PER_FRAME, FREE_STEPS, fit_shared)
-    points = place_markers(poses)[0]
+    poses = carry_camera(marker_positions(poses), poses, seen)
+    points = marker_positions(poses)
     planted = find_planted(points, poses, seen)
     if fit_shared:
         lowest, sureness = sole_heights(points, poses).min(axis=1), planted.max(axis=1) + 0.01

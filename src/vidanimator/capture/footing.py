@@ -17,6 +17,7 @@ from vidanimator.capture.terms import SOLE_HEIGHTS, SOLES
 
 PLANTED_SPEEDS = (0.2, 0.5)  # m/s across the picture: surely planted, and surely not
 PLANTED_HEIGHTS = (0.06, 0.14)  # metres above the lowest sole, likewise
+DRIFT_SMOOTHING = 0.25  # seconds over which a carried camera's speed is steady
 STILL_TIME = 0.12  # seconds for which a foot must be still, which it is not at the top of a jump
 LONGEST_FLIGHT = 1.0  # seconds
 FLOOR_SMOOTHING = 0.15  # seconds
@@ -38,12 +39,28 @@ def find_planted(points: Markers, poses: Poses, seen: Observations) -> Float[np.
     """How surely each heel and toe is on the floor: still in the picture, which needs no depth, and low."""
     if len(points) < 2:
         return np.zeros((len(points), len(SOLES)))
-    rays = points[:, SOLES, :2] / -points[:, SOLES, 2:]
-    speeds = np.linalg.norm(np.gradient(rays, seen.step[0], axis=0), axis=-1) * seen.distance[:, None]
+    lines = points[:, SOLES] - poses.eye[:, None]
+    across = np.cross(np.gradient(points[:, SOLES], seen.step[0], axis=0), lines)
+    speeds = np.linalg.norm(across, axis=-1) / np.linalg.norm(lines, axis=-1)
     speeds = maximum_filter1d(speeds, int(STILL_TIME / seen.step[0]) | 1, axis=0)
     heights = sole_heights(points, poses)
     low = np.interp(heights - heights.min(axis=1, keepdims=True), PLANTED_HEIGHTS, (1, 0))
     return np.interp(speeds, PLANTED_SPEEDS, (1, 0)) * low * np.minimum(2 * seen.trust[:, SOLES], 1)
+
+
+def carry_camera(points: Markers, poses: Poses, seen: Observations) -> Poses:
+    """Move the camera, and the person with it, so that the feet that seem planted do not drift."""
+    if len(points) < 2 or not seen.moving.any():
+        return poses
+    weights = (seen.contacts**2 * seen.trust[:, SOLES])[1:, :, None] * seen.unbroken(2)
+    steps, blur, drift = np.diff(points[:, SOLES], axis=0), DRIFT_SMOOTHING / seen.step[0], np.zeros((1, 3))
+    for tolerance in (np.inf, *[PLANTED_SPEEDS[1] * seen.step[0]] * 3):
+        votes = weights / (1 + np.sum((steps - drift[:, None]) ** 2, axis=-1, keepdims=True) / tolerance**2)
+        drift, total = (gaussian_filter1d(each.sum(axis=1), blur, axis=0) for each in (votes * steps, votes))
+        drift = drift / (total + 1e-3)
+    up = camera_turn(poses.camera)[1]
+    carried = np.cumsum(np.vstack([np.zeros(3), (np.outer(drift @ up, up) - drift) * seen.moving[1:, None]]), axis=0)
+    return replace(poses, root=poses.root + carried, eye=poses.eye + carried)
 
 
 def level_floor(motion: Motion) -> Motion:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from jaxtyping import Bool, Float
 
+FOCAL_LENGTH = 0.8  # of the frame's longer side: a phone's main camera
+
 _PAIRS = (
     "ear",
     "mouth",
@@ -52,3 +54,5 @@ class Landmarks:
     visibility: Float[np.ndarray, "frames 33"]  # 0 to 1
     # +1 where the model saw the frame as it is, -1 where it saw the mirror image, 0 where the two are averaged.
     handedness: Float[np.ndarray, " frames"]
+    # The turn (xyzw) from the camera's axes to fixed ones, and the log of the background's size. None: it stood still.
+    camera: Float[np.ndarray, "frames 5"] | None = None

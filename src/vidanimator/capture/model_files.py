@@ -5,12 +5,13 @@ from pathlib import Path
 from vidanimator.errors import InputError
 
 BUILT_IN = Path(__file__).with_name("models")
-NAMES = ("pose_detection.tflite", "pose_landmark_heavy.tflite")
+LIFTER_FILE = Path(__file__).with_name("lifter.npz")
+NAMES = ("pose_detection.tflite", "pose_landmark_full.tflite", "pose_landmark_heavy.tflite")
 
 
-def model_files(model_dir: Path | None) -> tuple[Path, ...]:
-    """The person detector and the landmark model, from `model_dir` or else from the package."""
-    paths = tuple((BUILT_IN if model_dir is None else Path(model_dir)) / name for name in NAMES)
+def model_files(model_dir: Path | None, fast: bool = False) -> tuple[Path, ...]:
+    """The person detector, the quick landmark model and, unless `fast`, the accurate one."""
+    paths = tuple((BUILT_IN if model_dir is None else Path(model_dir)) / name for name in NAMES[: 2 if fast else 3])
     for path in paths:
         if not path.is_file():
             remedy = "install the package again" if model_dir is None else "put it there, or unset capture.model_dir"

@@ -7,11 +7,13 @@ from jaxtyping import Float, Int
 from scipy.ndimage import gaussian_filter1d, median_filter
 
 from vidanimator.body.kinematics import swing
-from vidanimator.capture.landmarks import Landmarks, both
+from vidanimator.capture import lifter
+from vidanimator.capture.camera_motion import camera_views
+from vidanimator.capture.landmarks import FOCAL_LENGTH, Landmarks, both
 from vidanimator.capture.puppet import MARKED, MARKER, SIZES, markers, rest_positions
+from vidanimator.capture.resample import blend_at
 from vidanimator.capture.swaps import repair_swaps
 
-FOCAL_LENGTH = 0.8  # of the frame's longer side: a phone's main camera
 LONGEST_FILL = 0.5  # seconds of lost frames that the fit bridges
 FILLED_TRUST = 0.15  # of a landmark drawn between the frames on either side of a gap
 HIDDEN_TRUST = 0.25  # of a landmark that is in the frame but covered
@@ -22,6 +24,7 @@ LEGS_DOUBT = 1.0  # seconds over most of which the legs must be missing
 MIRROR_BIAS_TIME = 0.07  # seconds over which the model's difference between plain and mirrored frames is steady
 DISTANCE_SMOOTHING = 0.3  # seconds
 NEAREST = 0.4  # metres from the camera
+LIFTER_SHARE = 1.0  # of the lifter's correction that is made
 LEGS_FADE = 0.15  # seconds
 
 _ALONG = [("hip", "shoulder"), ("shoulder", "elbow"), ("elbow", "wrist"), ("wrist", "pinky"), ("wrist", "index")]
@@ -30,19 +33,23 @@ _PAIRS = [[*pair] for start, end in _ALONG for pair in zip(markers(start), marke
 _PAIRS += [markers("hip"), markers("shoulder"), markers("ear"), *([ear, MARKER["nose"]] for ear in markers("ear"))]
 # For each bone whose direction the model's 3D landmarks give: its end marker less its start.
 BONES = np.diff(np.eye(len(MARKER))[_PAIRS], axis=1)[:, 0]
+_LIFTED_BONES = np.flatnonzero(np.isin(_PAIRS, lifter.POINTS).all(axis=1))
 
 
 @dataclass(frozen=True)
 class Observations:
-    """Only frames with a person in them, or close to one. Axes are the camera's: right, up, back."""
+    """Only frames with a person in them, or close to one. Axes are those that the camera had at first."""
 
     ticks: Int[np.ndarray, " frames"]  # the frame's time, in steps from the first
-    rays: Float[np.ndarray, "frames markers 2"]  # right and up, over the distance ahead
+    rays: Float[np.ndarray, "frames markers 2"]  # right and up in the frame's own picture, over the distance ahead
+    view: Float[np.ndarray, "frames 3 3"]  # turns the camera's axes in this frame to the first ones
+    moving: Float[np.ndarray, " frames"]  # 1 while the camera moves
     shape: Float[np.ndarray, "frames markers 3"]  # metres from the hips, by the model's own estimate
     bones: Float[np.ndarray, "frames bones 3"]  # the same, with each bone's usual length made the puppet's
     back: Float[np.ndarray, "frames 3"]  # from the person toward the camera
     distance: Float[np.ndarray, " frames"]  # metres ahead of the camera, roughly
     trust: Float[np.ndarray, "frames markers"]  # 0 to 1
+    contacts: Float[np.ndarray, "frames 4"]  # the chance that each heel and toe is planted, by the pose alone
     legless: Float[np.ndarray, " frames"]  # 1 where the legs are out of the picture
     step: Float[np.ndarray, " frames"]  # seconds; the same throughout
 
@@ -90,7 +97,8 @@ def observe(landmarks: Landmarks) -> Observations:
     back = np.column_stack([-rays[:, markers("hip")].mean(axis=1), np.ones(len(rays))])
     back /= np.linalg.norm(back, axis=1, keepdims=True)
     # The model sees only a crop, so its depth runs along the line of sight to the person.
-    shape = on_clock(world[:, MARKED]) @ swing(np.broadcast_to([0.0, 0, 1], back.shape), back).swapaxes(1, 2)
+    facing = swing(np.broadcast_to([0.0, 0, 1], back.shape), back)
+    shape = on_clock(world[:, MARKED]) @ facing.swapaxes(1, 2)
     legless = gaussian_filter1d(on_clock(legless.astype(float)), LEGS_FADE / step, mode="nearest")
     legless = np.clip(2 * legless - 0.5, 0, 1)
     trust = on_clock(trust[:, MARKED]) * np.where(seen[ticks], 1, FILLED_TRUST)[:, None]
@@ -99,9 +107,31 @@ def observe(landmarks: Landmarks) -> Observations:
     bones, lengths = BONES @ shape, np.linalg.norm(BONES @ rest_positions(np.ones(len(SIZES)))[-len(MARKER) :], axis=1)
     usual = np.median(np.linalg.norm(bones, axis=-1), axis=0)
     shape, bones = shape * lengths.sum() / usual.sum(), bones * (lengths / usual)[:, None]
-    return Observations(
-        ticks, rays, shape, bones, back, _distance(rays, shape, trust, step), trust, legless, np.full(len(ticks), step)
-    )
+    distance = _distance(rays, shape, trust, step)
+    corrections, contacts = _lifted(clock[ticks], rays, shape, distance, facing)
+    # The network has never seen a body that is partly out of the picture.
+    corrections *= LIFTER_SHARE * (1 - legless)[:, None, None]
+    bones[:, _LIFTED_BONES] += BONES[_LIFTED_BONES] @ corrections
+
+    view, moving = camera_views(landmarks, clock[ticks], step, shape)
+    shape, bones, back = shape @ view.swapaxes(1, 2), bones @ view.swapaxes(1, 2), np.einsum("fab,fb->fa", view, back)
+    steps = np.full(len(ticks), step)
+    return Observations(ticks, rays, view, moving, shape, bones, back, distance, trust, contacts, legless, steps)
+
+
+def _lifted(
+    times: np.ndarray, rays: np.ndarray, shape: np.ndarray, distance: np.ndarray, facing: np.ndarray
+) -> tuple[Float[np.ndarray, "frames markers 3"], Float[np.ndarray, "frames 4"]]:
+    """The lifter's corrections to the shape, and its contacts. `facing` turns a camera to look at the hips."""
+    lines = np.concatenate([rays, -np.ones_like(rays[..., :1])], axis=-1)[:, lifter.POINTS] @ facing
+    reach = gaussian_filter1d(distance, 3, mode="nearest") / facing[:, 2, 2]
+    flat = lines[..., :2] / np.maximum(-lines[..., 2:], 0.1) * reach[:, None, None]
+    clock = times[0] + np.arange(round((times[-1] - times[0]) * lifter.RATE) + 1) / lifter.RATE
+    inputs = (blend_at(clock, times, values) for values in (flat, shape[:, lifter.POINTS] @ facing, reach))
+    lifted, contacts = (blend_at(times, clock, values) for values in lifter.lift(*inputs))
+    corrections = np.zeros_like(shape)
+    corrections[:, lifter.POINTS] = lifted @ facing.swapaxes(1, 2)
+    return corrections, contacts
 
 
 def frame_step(landmarks: Landmarks) -> float:

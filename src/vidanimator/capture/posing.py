@@ -1,9 +1,7 @@
 """Where the puppet's markers are, and how they move with each unknown of the fit.
 
-A Jacobian's columns are a frame's root and angles, then the clip's sizes and camera.
+A Jacobian's columns are a frame's root, angles and eye, then the clip's sizes and camera.
 """
-
-from dataclasses import replace
 
 import numpy as np
 from jaxtyping import Float
@@ -16,9 +14,10 @@ from vidanimator.capture.puppet import BASIS, FREEDOMS, NODE_OFFSETS, NODE_PAREN
 Markers = Float[np.ndarray, "frames markers 3"]
 Jacobian = Float[np.ndarray, "frames markers 3 columns"]
 
-PER_FRAME = 3 + len(FREEDOMS)
+PER_FRAME = 3 + len(FREEDOMS) + 3
 COLUMNS = PER_FRAME + len(SIZES) + 3
-ANGLE_COLUMNS, SIZE_COLUMNS, CAMERA_COLUMNS = slice(3, PER_FRAME), slice(PER_FRAME, -3), slice(-3, None)
+ANGLE_COLUMNS, EYE_COLUMNS = slice(3, PER_FRAME - 3), slice(PER_FRAME - 3, PER_FRAME)
+SIZE_COLUMNS = slice(PER_FRAME, -3)
 
 # Whether each node lies on the path from the root to each marker.
 _paths = np.eye(len(NODE_PARENTS))
@@ -30,8 +29,12 @@ _SIZED = (_PATHS[:, None] * np.equal.outer(np.arange(len(SIZES)), NODE_SIZES)).r
 
 
 def stepped(poses: Poses, each: Float[np.ndarray, "frames per_frame"], shared: Float[np.ndarray, " shared"]) -> Poses:
-    root, angles = poses.root + each[:, :3], poses.angles + each[:, 3:]
-    return replace(poses, root=root, angles=angles, sizes=poses.sizes + shared[:-3], camera=poses.camera + shared[-3:])
+    root, angles, eye = (
+        poses.root + each[:, :3],
+        poses.angles + each[:, ANGLE_COLUMNS],
+        poses.eye + each[:, EYE_COLUMNS],
+    )
+    return Poses(poses.base, root, angles, eye, poses.sizes + shared[:-3], poses.camera + shared[-3:])
 
 
 def joint_turns(poses: Poses) -> Turns:
@@ -43,11 +46,20 @@ def joint_turns(poses: Poses) -> Turns:
     return turns
 
 
+def marker_positions(poses: Poses) -> Markers:
+    return _placed(poses)[2][:, len(JOINTS) :]
+
+
+def _placed(poses: Poses) -> tuple[Turns, np.ndarray, np.ndarray]:
+    """The joints' turns, each node's offset from its parent before sizing, and its position."""
+    turns = joint_turns(poses)
+    bones = np.einsum("fnab,nb->fna", turns[:, NODE_PARENTS], NODE_OFFSETS)
+    return turns, bones, poses.root[:, None] + _paths @ (bones * poses.sizes[NODE_SIZES, None])
+
+
 def place_markers(poses: Poses) -> tuple[Markers, Jacobian]:
     """The markers in the camera's axes."""
-    frames, turns = len(poses.root), joint_turns(poses)
-    bones = np.einsum("fnab,nb->fna", turns[:, NODE_PARENTS], NODE_OFFSETS)
-    nodes = poses.root[:, None] + _paths @ (bones * poses.sizes[NODE_SIZES, None])
+    frames, (turns, bones, nodes) = len(poses.root), _placed(poses)
     points = nodes[:, len(JOINTS) :]
 
     # A change in a rotation vector turns everything beyond its joint about a column of the right Jacobian of SO(3).

@@ -153,13 +153,16 @@ def rest_positions(sizes: Float[np.ndarray, " sizes"]) -> Float[np.ndarray, "nod
 
 @dataclass(frozen=True)
 class Poses:
-    """The puppet through some frames, in the camera's axes: right, up, and back toward the viewer."""
+    """The puppet through some frames, in the camera's first axes: right, up, and back toward the viewer."""
 
     base: Float[np.ndarray, "frames 3 3"]  # the hips' angles turn them from here, so that a spin has no singularity
     root: Float[np.ndarray, "frames 3"]
     angles: Float[np.ndarray, "frames freedoms"]
+    eye: Float[np.ndarray, "frames 3"]  # where the camera has been carried to
     sizes: Float[np.ndarray, " sizes"]
     camera: Float[np.ndarray, "3"]  # radians of pitch upward and of roll, and metres above the floor
 
     def __getitem__(self, frames: slice | np.ndarray) -> "Poses":
-        return Poses(self.base[frames], self.root[frames], self.angles[frames], self.sizes, self.camera)
+        return Poses(
+            self.base[frames], self.root[frames], self.angles[frames], self.eye[frames], self.sizes, self.camera
+        )

@@ -21,8 +21,14 @@ def resample_motion(motion: Motion, start: float | None, end: float | None, fps:
     # Neighbouring frames differ by little, so a normalised blend is as good as a spherical one.
     rotations = _blend(continuous(motion.rotations), places)
     rotations = continuous(rotations / np.linalg.norm(rotations, axis=-1, keepdims=True))
-    shifts = None if motion.shifts is None else _blend(motion.shifts, places)
-    return Motion(float(fps), float(start), motion.rest, _blend(motion.root, places), rotations, shifts)
+    curves = {name: getattr(motion, name) for name in ("root", "shifts", "contacts", "confidence", "projection")}
+    curves = {name: None if values is None else _blend(values, places) for name, values in curves.items()}
+    return Motion(float(fps), float(start), motion.rest, rotations=rotations, **curves)
+
+
+def blend_at(clock: Float[np.ndarray, " new"], times: Float[np.ndarray, " frames"], values: np.ndarray) -> np.ndarray:
+    """Each frame's values, joined by straight lines and held at the ends."""
+    return _blend(values, np.interp(clock, times, np.arange(len(times))))
 
 
 def _blend(values: Float[np.ndarray, "frames ..."], places: Float[np.ndarray, " new"]) -> Float[np.ndarray, "new ..."]:

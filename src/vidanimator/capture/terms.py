@@ -12,6 +12,7 @@ from vidanimator.capture.observations import BONES, Observations
 from vidanimator.capture.posing import (
     ANGLE_COLUMNS,
     COLUMNS,
+    EYE_COLUMNS,
     PER_FRAME,
     Jacobian,
     Markers,
@@ -38,6 +39,9 @@ UNBALANCED = 1.5  # errors beyond which the person is taken to be leaning on som
 LEVEL_ERROR = np.radians([40.0, 6.0])  # of the camera's pitch and roll
 PLANTED_HEIGHT_ERROR = 0.015  # metres
 PLANTED_SPEED = 0.08  # m/s
+EYE_HEIGHT_ERRORS = (0.001, 0.06)  # metres: of a camera that stands still, and of one that moves
+EYE_SPEEDS = (0.005, 0.6)  # m/s, likewise
+EYE_ACCELERATION = 1.5  # m/s²
 GROUNDED_ERROR = 0.15  # metres from the lowest point to the floor, planted or not
 
 SOLES = markers("heel", "toe")
@@ -50,13 +54,16 @@ _IDENTITY = np.eye(COLUMNS)[None, :, None]
 def all_terms(poses: Poses, seen: Observations, planted: Float[np.ndarray, "frames 4"] | None) -> list[Term]:
     """`planted` says how surely each of `SOLES` rests on the floor; None leaves the floor out."""
     points, jacobian = place_markers(poses)
-    terms = [_image(points, jacobian, seen), _shape(points, jacobian, seen), *_body(poses, seen)]
+    terms = [_image(points, jacobian, poses, seen), _shape(points, jacobian, seen), *_body(poses, seen)]
+    terms += _carrying(poses, seen)
     points, jacobian = to_world(points, jacobian, poses.camera)
     terms += _dynamics(points, jacobian, seen)
     return terms if planted is None else terms + _floor(points[:, SOLES], jacobian[:, SOLES], seen, planted)
 
 
-def _image(points: Markers, jacobian: Jacobian, seen: Observations) -> Term:
+def _image(points: Markers, jacobian: Jacobian, poses: Poses, seen: Observations) -> Term:
+    points, jacobian = (points - poses.eye[:, None]) @ seen.view, seen.view.swapaxes(1, 2)[:, None] @ jacobian
+    jacobian[..., EYE_COLUMNS] = -jacobian[..., :3]
     depth = np.maximum(-points[..., 2:], 0.1)
     rays = points[..., :2] / depth
     slopes = (jacobian[:, :, :2] + rays[..., None] * jacobian[:, :, 2:]) / depth[..., None]
@@ -87,6 +94,23 @@ def _body(poses: Poses, seen: Observations) -> list[Term]:
         Term(beyond, slopes, 1 / LIMIT_ERROR * (beyond != 0)),
         Term(angles, slopes, smooth, stencil=(1, -2, 1)),
         Term(shared, _IDENTITY[:, PER_FRAME:-1], 1 / spreads[:, None]),
+    ]
+
+
+def _carrying(poses: Poses, seen: Observations) -> list[Term]:
+    """Nothing in the picture says how far the camera travels: planted feet do. It moves gently, at about one height."""
+    eye, slopes, step = poses.eye[:, None], _IDENTITY[:, EYE_COLUMNS].swapaxes(1, 2), seen.step[0]
+    if not seen.moving.any():
+        return [Term(eye, slopes, 1 / EYE_HEIGHT_ERRORS[0])]
+    raised, rising = (
+        values[:, :, 1:2] for values in to_world(eye, slopes.repeat(len(eye), 0), poses.camera * [1, 1, 0])
+    )
+    rising[..., -1] = 0
+    speeds = np.interp(seen.moving[1:], (0, 1), EYE_SPEEDS)[:, None, None]
+    return [
+        Term(raised, rising, 1 / EYE_HEIGHT_ERRORS[1]),
+        Term(eye, slopes, seen.unbroken(2) / (speeds * step), stencil=(-1, 1)),
+        Term(eye, slopes, seen.unbroken(3) / (EYE_ACCELERATION * step**2), stencil=(1, -2, 1)),
     ]
 
 

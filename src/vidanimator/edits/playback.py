@@ -32,6 +32,9 @@ def _mirrored(motion: Motion) -> Motion:
         rotations=motion.rotations[:, order] * [1, -1, -1, 1],
         shifts=None if motion.shifts is None else motion.shifts[:, order] * _FLIP,
         ground=None if motion.ground is None else motion.ground[:, ::-1],
+        contacts=None if motion.contacts is None else motion.contacts[:, ::-1],
+        confidence=None if motion.confidence is None else motion.confidence[:, order],
+        projection=None,
     )
 
 

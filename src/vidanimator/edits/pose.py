@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from vidanimator.body.contacts import ground_heights
+from vidanimator.body.contacts import ground_heights, without_moved_contacts
 from vidanimator.body.kinematics import continuous
 from vidanimator.body.motion import Motion
 from vidanimator.body.skeleton import INDEX
@@ -16,11 +16,12 @@ AXES = "XYZ"  # capitals: about the joint's own X, then its Y, then its Z
 
 
 def apply_pose_patches(motion: Motion, patches: Sequence[PosePatch]) -> Motion:
-    if patches:
-        motion = replace(motion, ground=ground_heights(motion))
+    if not patches:
+        return motion
+    patched = replace(motion, ground=ground_heights(motion))
     for patch in patches:
-        motion = apply_pose_patch(motion, patch)
-    return motion
+        patched = apply_pose_patch(patched, patch)
+    return without_moved_contacts(patched, motion)
 
 
 def apply_pose_patch(motion: Motion, patch: PosePatch) -> Motion:

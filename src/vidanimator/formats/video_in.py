@@ -92,7 +92,13 @@ def read_frames(path: Path, start: float, end: float, least_step: float = 0.0) -
 def _as_shown(frame: av.VideoFrame, stream: VideoStream) -> "Image":
     width, height = _stored_size(frame, stream)
     scale = min(1.0, LONGEST_SIDE / max(width, height))
-    image = frame.to_image(width=round(scale * width), height=round(scale * height), interpolation="AREA")
+    from PIL.Image import frombuffer
+
+    size = round(scale * width), round(scale * height)
+    # Four bytes a pixel is Pillow's own layout, which spares `to_image` three copies.
+    pixels = frame.to_ndarray(format="rgba", width=size[0], height=size[1], interpolation="AREA")
+    image = frombuffer("RGBX", size, pixels if pixels.flags.c_contiguous else pixels.copy(), "raw", "RGBX", 0, 1)
+    image = image.convert("RGB")
     return image.rotate(frame.rotation, expand=True) if frame.rotation else image
 
 

@@ -1,0 +1,2 @@
+option: deepmotion
+model_dir: null

@@ -1,0 +1,2 @@
+option: default
+model_dir: null

@@ -1,0 +1,2 @@
+option: fast
+model_dir: null

@@ -1,0 +1,82 @@
+"""The fitted skeleton, drawn on the video that it came from."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from jaxtyping import Float
+from PIL import Image, ImageDraw
+
+from vidanimator.body.motion import Motion
+from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS, SIDES
+from vidanimator.capture.landmarks import FOCAL_LENGTH
+from vidanimator.formats.bvh import END_SITES
+from vidanimator.formats.video_in import read_frames
+from vidanimator.formats.video_out import write_mp4
+from vidanimator.reporting import SILENT, Reporter
+
+LONGEST_SIDE = 1280  # pixels
+LEFT, RIGHT, MIDDLE, PLANTED = (255, 140, 40), (40, 190, 255), (255, 255, 255), (90, 255, 120)
+THICKNESS = 0.022  # metres
+FAINTEST = 0.3  # the opacity of a bone that is only a guess
+SMOOTHING = 2  # the skeleton is drawn this many times as large, then reduced
+
+_TIPS = [INDEX[name] for name in END_SITES]
+# Each bone's two ends, among the joints and then the tips. It turns with the first.
+_BONES = [
+    *((parent, joint) for joint, parent in enumerate(PARENTS) if joint),
+    *((joint, tip) for tip, joint in enumerate(_TIPS, len(JOINTS))),
+]
+
+
+def write_overlay(motion: Motion, video: Path, path: Path, reporter: Reporter = SILENT) -> None:
+    """With the video's sound. Unsure bones are faint, and a planted foot has a ring."""
+    write_mp4(_pictures(motion, video, reporter), motion.fps, path, video, motion.start, reporter)
+
+
+def joints_in_video(motion: Motion) -> Float[np.ndarray, "frames points 3"]:
+    """The joints and then the tips: x and y from 0 to 1 across the picture, and metres ahead of the camera."""
+    assert motion.projection is not None
+    turns, positions = motion.world()
+    tips = positions[:, _TIPS] + np.einsum("ftab,tb->fta", turns[:, _TIPS], list(END_SITES.values()))
+    offsets = np.concatenate([positions, tips], axis=1) - positions[:, :1]
+    points = offsets @ motion.projection[..., :3].swapaxes(1, 2) + motion.projection[:, None, :, 3]
+    depths = np.maximum(points[..., 2:], 0.1)
+    return np.concatenate([points[..., :2] / depths, depths], axis=-1)
+
+
+def _pictures(motion: Motion, video: Path, reporter: Reporter) -> Iterator[np.ndarray]:
+    assert motion.confidence is not None
+    assert motion.contacts is not None
+    points, source = joints_in_video(motion), read_frames(video, motion.start, np.inf)
+    now, coming = next(source), next(source, None)
+    scale = min(LONGEST_SIDE / max(now[1].size), 1)
+    width, height = (max(2 * round(scale * side / 2), 2) for side in now[1].size)
+    for frame, time in enumerate(motion.times):
+        while coming is not None and coming[0] - time < time - now[0]:
+            now, coming = coming, next(source, None)
+        picture = now[1].resize((width, height), Image.Resampling.BILINEAR)
+        if motion.confidence[frame].any():
+            _draw(picture, points[frame], motion.confidence[frame], motion.contacts[frame])
+        reporter.progress(frame + 1, motion.frames)
+        yield np.array(picture)
+
+
+def _draw(picture: Image.Image, points: np.ndarray, confidence: np.ndarray, contacts: np.ndarray) -> None:
+    places = points[:, :2] * picture.size
+    radius = float(np.clip(THICKNESS / 2 * FOCAL_LENGTH * max(picture.size) / points[0, 2], 1, 6))
+    least, most = np.clip([places.min(axis=0) - 6 * radius, places.max(axis=0) + 6 * radius], 0, picture.size)
+    corner, size = least.astype(int), (most - least).astype(int) + 1
+    layer = Image.new("RGBA", tuple(SMOOTHING * size))
+    draw, places, radius = ImageDraw.Draw(layer), (SMOOTHING * (places - corner)).tolist(), SMOOTHING * radius
+    for side, planted in zip(SIDES, contacts, strict=True):
+        if planted > 0.5:
+            draw.circle(places[INDEX[side + "Foot"]], 5 * radius, outline=PLANTED, width=round(radius))
+    for start, end in sorted(_BONES, key=lambda bone: -points[bone, 2].sum()):
+        name = JOINTS[end if end < len(JOINTS) else start]
+        opacity = round(255 * np.interp(confidence[start], (0, 0.8), (FAINTEST, 1)))
+        colour = (*(LEFT if "Left" in name else RIGHT if "Right" in name else MIDDLE), opacity)
+        draw.line([*places[start], *places[end]], colour, round(2 * radius))
+        draw.circle(places[end], 1.5 * radius, colour, (0, 0, 0, opacity))
+    layer = layer.reduce(SMOOTHING)
+    picture.paste(layer, tuple(corner), layer)

@@ -1,0 +1,127 @@
+"""Everyone in a clip, in order of prominence, and the choice of one."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from jaxtyping import Float, Int
+from scipy.ndimage import gaussian_filter1d
+
+from vidanimator.capture.choice import Person, Spot
+from vidanimator.capture.landmarks import Landmarks, both
+from vidanimator.errors import InputError
+
+SHORTEST_VISIT = 0.3  # seconds: anything seen for less is taken for a false detection
+TIME_SLACK = 1e-4  # seconds
+SPOT_SLACK = (0.5, 0.25)  # seconds, and shares of their size, by which a spot may miss a person
+EDGE_PROMINENCE = 0.4  # of someone at the picture's side, against someone in its middle
+BACK_PROMINENCE = 0.7  # of someone who has their back to the camera
+LIVELY = 0.5  # m/s of the limbs about the hips at which prominence doubles
+
+_LIMBS = both("elbow", "wrist", "knee", "ankle")
+
+
+@dataclass(frozen=True)
+class Track:
+    """One person, in the frames that show them."""
+
+    frames: Int[np.ndarray, " seen"]
+    values: Float[np.ndarray, "seen 33 6"]  # the image point, world point and visibility of `Landmarks`
+
+    def boxes(self) -> Float[np.ndarray, "seen 2 2"]:
+        """The least and the most x and y."""
+        return np.stack([self.values[..., :2].min(axis=1), self.values[..., :2].max(axis=1)], axis=1)
+
+
+@dataclass(frozen=True)
+class People:
+    """The result of the detect stage. Fields are those of `Landmarks`."""
+
+    start: float
+    end: float
+    width: int
+    height: int
+    times: Float[np.ndarray, " frames"]
+    handedness: Float[np.ndarray, " frames"]
+    camera: Float[np.ndarray, "frames 5"]
+    tracks: tuple[Track, ...]
+
+    def landmarks(self, rank: int) -> Landmarks:
+        track = self.tracks[rank]
+        table, found = np.zeros((len(self.times), 33, 6), np.float32), np.zeros(len(self.times), bool)
+        table[track.frames], found[track.frames] = track.values, True
+        seen = found, table[..., :2], table[..., 2:5], table[..., 5]
+        return Landmarks(self.start, self.end, self.width, self.height, self.times, *seen, self.handedness, self.camera)
+
+
+def nobody(path: Path, start: float, end: float) -> InputError:
+    return InputError(
+        f"Nobody was found in {path} between {start:g} s and {end:.1f} s; "
+        f"use a clip that shows a person, head included, for at least {SHORTEST_VISIT:g} s."
+    )
+
+
+def ranked(people: People, path: Path, start: float | None = None, end: float | None = None) -> People:
+    """Those seen from `start` to `end` seconds, most prominent first. None keeps that end."""
+    start, end = people.start if start is None else start, people.end if end is None else min(end, people.end)
+    first, after = np.searchsorted(people.times, [start - TIME_SLACK, end - TIME_SLACK])
+    times, kept = people.times[first:after], slice(first, after)
+    lengths = np.diff(times, append=end)
+    tracks = []
+    for track in people.tracks:
+        inside = (track.frames >= first) & (track.frames < after)
+        if lengths[track.frames[inside] - first].sum() > 0.8 * SHORTEST_VISIT:
+            tracks.append(Track(track.frames[inside] - first, track.values[inside]))
+    if not tracks:
+        raise nobody(path, start, end)
+    trimmed = replace(
+        people, start=start, end=end, times=times, handedness=people.handedness[kept], camera=people.camera[kept]
+    )
+    tracks.sort(key=lambda track: -_prominence(track, trimmed, lengths[track.frames]))
+    return replace(trimmed, tracks=tuple(tracks))
+
+
+def choose(people: People, person: Person, path: Path) -> int:
+    """The rank of the person that `video.person` means, among those that `ranked` gave."""
+    count = len(people.tracks)
+    if not isinstance(person, Spot):
+        if person >= count:
+            known = "only one person, number 0" if count == 1 else f"{count} people, numbered 0 to {count - 1}"
+            raise InputError(f"video.person is {person}, but this part of {path} shows {known}; choose among them.")
+        return person
+    spot, misses = np.array([person.x * people.width, person.y * people.height]), []
+    for track in people.tracks:
+        delays = np.abs(people.times[track.frames] - person.time)
+        points = track.values[delays.argmin(), :, :2]
+        trunk = points[both("shoulder", "hip")].mean(axis=0)
+        miss = np.linalg.norm(np.vstack([points, trunk]) - spot, axis=1).min() / np.ptp(points, axis=0).max()
+        misses.append(max(delays.min() / SPOT_SLACK[0], miss / SPOT_SLACK[1]))
+    if min(misses) > 1:
+        raise InputError(
+            f"video.person points at x {person.x:g}, y {person.y:g} at {person.time:g} s, but nobody was found there "
+            f"in {path}; point at their chest, with x and y from 0 to 1 from the top left, or give their number."
+        )
+    return int(np.argmin(misses))
+
+
+def follow(people: People, person: Person, path: Path, start: float | None, end: float | None) -> tuple[People, int]:
+    """The trimmed clip's people, and the chosen one's rank. A spot may lie outside the trim, in what was detected."""
+    trimmed = ranked(people, path, start, end)
+    if not isinstance(person, Spot):
+        return trimmed, choose(trimmed, person, path)
+    alone = replace(people, tracks=(people.tracks[choose(people, person, path)],))
+    chosen = ranked(alone, path, start, end).tracks[0]
+    return trimmed, next(i for i, track in enumerate(trimmed.tracks) if np.array_equal(track.values, chosen.values))
+
+
+def _prominence(track: Track, people: People, lengths: Float[np.ndarray, " seen"]) -> float:
+    """Time in the picture, weighted by size, and by being central, facing the camera and lively."""
+    boxes = track.boxes().clip(0, [people.width, people.height])
+    size = np.linalg.norm(boxes[:, 1] - boxes[:, 0], axis=1)
+    central = np.interp(np.abs(boxes[..., 0].mean(axis=1) / people.width - 0.5), (0.1, 0.5), (1, EDGE_PROMINENCE))
+    world = gaussian_filter1d(track.values[..., 2:5], 0.1 / np.median(lengths), axis=0, mode="nearest")
+    left, right = world[:, both("shoulder"), 0].T
+    facing = np.interp(left - right, (-0.2, 0), (BACK_PROMINENCE, 1))
+    steps = np.diff(world[:, _LIMBS, :2], axis=0, prepend=world[:1, _LIMBS, :2])
+    lively = 1 + np.minimum(np.linalg.norm(steps, axis=-1).mean(axis=1) / lengths / LIVELY, 2)
+    return float(np.sum(lengths * size * central * facing * lively * track.values[..., 5].mean(axis=1)))

@@ -1,0 +1,13 @@
+"""Have DeepMotion capture the video, unless that is already paid for."""
+
+from pathlib import Path
+
+from vidanimator.body.motion import Motion
+from vidanimator.capture.deepmotion import capture_with_deepmotion
+from vidanimator.reporting import Reporter
+
+
+def run(
+    reporter: Reporter, path: Path, start: float | None, end: float | None, fps: float, kept: str, joints: dict | None
+) -> Motion:
+    return capture_with_deepmotion(path, start, end, fps, Path(kept), joints, reporter)

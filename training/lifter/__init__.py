@@ -1,0 +1,1 @@
+"""Trains the network in capture/lifter.py."""
