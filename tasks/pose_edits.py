@@ -1,13 +1,13 @@
 """Apply the pose patches, then the playback options."""
 
 from vidanimator.body.motion import Motion
-from vidanimator.edits.patches import PosePatch
+from vidanimator.edits.patches import MotionPatch
 from vidanimator.edits.playback import adjust_playback
 from vidanimator.edits.pose import apply_pose_patches
 from vidanimator.reporting import Reporter
 
 
 def run(
-    reporter: Reporter, motion: Motion, patches: tuple[PosePatch, ...], in_place: bool, mirror: bool, loop: bool
+    reporter: Reporter, motion: Motion, patches: tuple[MotionPatch, ...], in_place: bool, mirror: bool, loop: bool
 ) -> Motion:
     return adjust_playback(apply_pose_patches(motion, patches), in_place=in_place, mirror=mirror, loop=loop)

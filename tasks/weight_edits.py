@@ -2,10 +2,10 @@
 
 from vidanimator.character.rig import Rig
 from vidanimator.character.upright import Character
-from vidanimator.edits.patches import WeightPatch
+from vidanimator.edits.patches import RigPatch
 from vidanimator.edits.weights import apply_weight_patches
 from vidanimator.reporting import Reporter
 
 
-def run(reporter: Reporter, character: Character, rig: Rig, patches: tuple[WeightPatch, ...]) -> Rig:
+def run(reporter: Reporter, character: Character, rig: Rig, patches: tuple[RigPatch, ...]) -> Rig:
     return apply_weight_patches(character, rig, patches)

@@ -6,9 +6,9 @@ from scipy.spatial.transform import Rotation
 
 from tests.figures import dancing, held
 from vidanimator.body.contacts import foot_contacts
-from vidanimator.body.skeleton import INDEX
+from vidanimator.body.skeleton import INDEX, PARENTS, ancestors
 from vidanimator.capture.resample import resample_motion
-from vidanimator.edits.patches import PosePatch
+from vidanimator.edits.patches import LIMB_ENDS, InterpolatePatch, OffsetPatch, PosePatch, ReachPatch
 from vidanimator.edits.pose import apply_pose_patches
 
 ARM = INDEX["LeftArm"]
@@ -57,3 +57,71 @@ def test_a_foot_lifted_slowly_and_slightly_is_not_taken_to_stand():
     edited = apply_pose_patches(held(120), [PosePatch(2, "LeftUpLeg", translate=(0, 0.03, 0), blend=1.5)])
     assert foot_contacts(edited).clearance[60] == pytest.approx([0.03, 0], abs=1e-3)
     assert foot_contacts(replace(edited, ground=None)).clearance[60, 0] < 1e-3  # as a capture's noise would be
+
+
+@pytest.mark.parametrize("joint", LIMB_ENDS)
+@pytest.mark.parametrize("motion", [dancing(), held(90, Hips=(0, 70, 0))], ids=["dancing", "straight limbs"])
+def test_a_reach_puts_the_limbs_end_there_and_moves_nothing_else(motion, joint):
+    end = INDEX[joint]
+    top = PARENTS[PARENTS[end]]
+    turns, before = motion.world()
+    target = before[60, top] + 0.7 * (before[60, end] - before[60, top]) + turns[60, 0] @ [0, 0, 0.1]
+    patch = ReachPatch(2, joint, tuple(turns[60, 0].T @ (target - before[60, 0])), blend=0.2)
+    turns_after, after = apply_pose_patches(motion, [patch]).world()
+    assert after[60, end] == pytest.approx(target, abs=1e-6)
+    assert after[63, end] - before[63, end] == pytest.approx((target - before[60, end]) / 2, abs=0.01)
+    assert np.allclose(after[:55], before[:55])
+    assert np.allclose(after[66:], before[66:])
+    others = [other for other in range(22) if top not in ancestors(other)]
+    assert np.allclose(after[:, others], before[:, others])
+    assert "Hand" in joint or np.allclose(turns_after[:, end], turns[:, end])
+
+
+def test_a_straight_knee_folds_forwards_and_a_far_target_straightens_the_arm():
+    patches = [ReachPatch(0, "LeftFoot", (0.1, -0.55, 0)), ReachPatch(0, "LeftHand", (0.2, 0.4, 9))]
+    places = dict(zip(INDEX, apply_pose_patches(held(), patches).world()[1][0], strict=True))
+    assert places["LeftLeg"][2] > places["LeftFoot"][2] + 0.15
+    assert np.abs(places["LeftHand"] - places["LeftArm"])[:2].max() < 0.01
+
+
+def glitched():
+    """An arm that rises steadily but for five wild frames, in which the head and the hips jump too."""
+    steady = held(30)
+    steady.rotations[:, ARM] = Rotation.from_euler("z", np.arange(30)[:, None], degrees=True).as_quat()
+    wild = replace(steady, rotations=steady.rotations.copy(), root=steady.root.copy())
+    wild.rotations[11:16, [ARM, INDEX["Head"]]] = Rotation.from_euler("x", 120, degrees=True).as_quat()
+    wild.root[11:16] += 0.5
+    return steady, wild
+
+
+def test_interpolating_across_a_glitch_restores_a_steady_motion():
+    steady, wild = glitched()
+    mended = apply_pose_patches(wild, [InterpolatePatch(10 / 30, 16 / 30)])
+    assert np.allclose(mended.world()[1], steady.world()[1], atol=1e-6)
+
+
+def test_interpolating_one_limb_leaves_the_rest():
+    steady, wild = glitched()
+    mended = apply_pose_patches(wild, [InterpolatePatch(10 / 30, 16 / 30, "LeftShoulder")])
+    assert np.allclose(turn(mended, 13), turn(steady, 13))
+    assert np.array_equal(mended.root, wild.root)
+    assert np.allclose(mended.rotations[:, INDEX["Head"]], wild.rotations[:, INDEX["Head"]])
+
+
+def test_a_stretch_that_the_trim_cuts_holds_its_good_end():
+    steady, wild = glitched()
+    mended = apply_pose_patches(resample_motion(wild, 0.4, None, 30), [InterpolatePatch(10 / 30, 16 / 30)])
+    assert np.allclose(turn(mended, 0), turn(steady, 16))
+
+
+def test_an_offset_widens_a_hanging_arm_however_it_is_twisted():
+    for twist in 0, 90:
+        hanging = held(3)
+        hanging.rotations[:, ARM] = Rotation.from_euler("xz", [twist, -90], degrees=True).as_quat()
+        wider = apply_pose_patches(hanging, [OffsetPatch("LeftArm", rotate=(0, 0, 30))])
+        assert np.allclose(turn(wider, 2) @ [1, 0, 0], [0.5, -np.sqrt(0.75), 0])
+
+
+def test_an_offset_of_the_hips_turns_the_path_too():
+    turned = apply_pose_patches(dancing(), [OffsetPatch("Hips", rotate=(0, 90, 0))])
+    assert np.allclose(np.diff(turned.world()[1], axis=0), np.diff(dancing().world()[1], axis=0) @ about(1, 90).T)

@@ -4,10 +4,25 @@ from dataclasses import dataclass
 from pathlib import Path
 
 Triple = tuple[float, float, float]
+BLEND = 0.25  # seconds on each side over which an edit fades, unless it says otherwise
+LIMB_ENDS = ("LeftHand", "RightHand", "LeftFoot", "RightFoot")
+
+
+class MotionPatch:
+    """An edit of the human's motion."""
+
+    @property
+    def moments(self) -> tuple[float, ...]:
+        """The seconds in the source file that it names."""
+        return tuple(value for name, value in vars(self).items() if name in ("time", "start", "end"))
+
+
+class RigPatch:
+    """An edit of the character's weights or joints."""
 
 
 @dataclass(frozen=True)
-class PosePatch:
+class PosePatch(MotionPatch):
     """Turns or moves one joint at one time. Angles are degrees about the joint's own X, then Y, then Z."""
 
     time: float  # seconds in the source file
@@ -15,7 +30,35 @@ class PosePatch:
     rotate: Triple | None = None  # added to the joint's rotation
     rotation: Triple | None = None  # replaces it
     translate: Triple | None = None  # metres in the parent's frame
-    blend: float = 0.25  # seconds on each side over which the edit fades
+    blend: float = BLEND
+
+
+@dataclass(frozen=True)
+class ReachPatch(MotionPatch):
+    """Puts a hand or a foot somewhere at one time, by bending its limb."""
+
+    time: float
+    joint: str  # one of LIMB_ENDS
+    position: Triple  # metres from Hips, along Hips' own axes
+    blend: float = BLEND
+
+
+@dataclass(frozen=True)
+class InterpolatePatch(MotionPatch):
+    """Replaces the frames between two times with a smooth passage, for one joint and all below it."""
+
+    start: float
+    end: float
+    joint: str = "Hips"
+
+
+@dataclass(frozen=True)
+class OffsetPatch(MotionPatch):
+    """Turns or moves one joint by the same amount in every frame, in its parent's frame."""
+
+    joint: str
+    rotate: Triple | None = None  # degrees
+    translate: Triple | None = None  # metres
 
 
 @dataclass(frozen=True)
@@ -27,10 +70,18 @@ class Box:
 
 
 @dataclass(frozen=True)
-class WeightPatch:
+class WeightPatch(RigPatch):
     """Gives `part` the vertices that meet every selector that is set."""
 
     part: str
     box: Box | None = None
     from_part: str | None = None
     vertices: Path | None = None  # a .npy file of positions in the mesh file's own coordinates
+
+
+@dataclass(frozen=True)
+class JointPatch(RigPatch):
+    """Moves the point of the character about which a part turns."""
+
+    joint: str
+    position: Triple  # in the mesh file's own coordinates

@@ -1,50 +1,85 @@
-"""Pose patches."""
+"""Patches of the human's motion."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
 from vidanimator.body.contacts import ground_heights, without_moved_contacts
 from vidanimator.body.kinematics import continuous
 from vidanimator.body.motion import Motion
 from vidanimator.body.skeleton import INDEX
-from vidanimator.edits.patches import PosePatch
+from vidanimator.edits.interpolate import interpolate
+from vidanimator.edits.patches import InterpolatePatch, MotionPatch, OffsetPatch, PosePatch, ReachPatch
+from vidanimator.edits.reach import reach
 
 AXES = "XYZ"  # capitals: about the joint's own X, then its Y, then its Z
 
 
-def apply_pose_patches(motion: Motion, patches: Sequence[PosePatch]) -> Motion:
+def apply_pose_patches(motion: Motion, patches: Sequence[MotionPatch]) -> Motion:
     if not patches:
         return motion
     patched = replace(motion, ground=ground_heights(motion))
     for patch in patches:
-        patched = apply_pose_patch(patched, patch)
-    return without_moved_contacts(patched, motion)
+        match patch:
+            case PosePatch():
+                patched = _pose(patched, patch)
+            case ReachPatch():
+                patched = reach(patched, INDEX[patch.joint], patch.position, *_fade(motion, patch.time, patch.blend))
+            case InterpolatePatch():
+                patched = interpolate(
+                    patched, INDEX[patch.joint], _frame(motion, patch.start), _frame(motion, patch.end)
+                )
+            case OffsetPatch():
+                patched = _offset(patched, patch)
+    return without_moved_contacts(replace(patched, rotations=continuous(patched.rotations)), motion)
 
 
-def apply_pose_patch(motion: Motion, patch: PosePatch) -> Motion:
-    """Change one joint fully at the frame nearest `patch.time`, fading out over `patch.blend` on each side."""
-    frame, joint = round((patch.time - motion.start) * motion.fps), INDEX[patch.joint]
-    away = np.abs(np.arange(motion.frames) - frame) / max(patch.blend * motion.fps, 1)
-    strength = np.where(away < 1, (1 + np.cos(np.pi * away)) / 2, 0)[:, None]
+def _frame(motion: Motion, time: float) -> int:
+    return round((time - motion.start) * motion.fps)
 
+
+def _fade(motion: Motion, time: float, blend: float) -> tuple[int, Float[np.ndarray, "frames 1"]]:
+    """The clip's frame nearest `time`, and an edit's strength: full at `time`, none from `blend` seconds away."""
+    frame = _frame(motion, time)
+    away = np.abs(np.arange(motion.frames) - frame) / max(blend * motion.fps, 1)
+    return min(max(frame, 0), motion.frames - 1), np.where(away < 1, (1 + np.cos(np.pi * away)) / 2, 0)[:, None]
+
+
+def _pose(motion: Motion, patch: PosePatch) -> Motion:
+    joint, (frame, strength) = INDEX[patch.joint], _fade(motion, patch.time, patch.blend)
     turns = Rotation.from_quat(motion.rotations[:, joint])
     if patch.rotation is not None:
-        now = turns[int(np.clip(frame, 0, motion.frames - 1))]
-        change = now.inv() * Rotation.from_euler(AXES, patch.rotation, degrees=True)
+        change = turns[frame].inv() * Rotation.from_euler(AXES, patch.rotation, degrees=True)
         turns = turns * Rotation.from_rotvec(strength * change.as_rotvec())
     if patch.rotate is not None:
         turns = turns * Rotation.from_euler(AXES, strength * patch.rotate, degrees=True)
+    motion = _turned(motion, joint, turns)
+    return motion if patch.translate is None else _moved(motion, joint, strength * patch.translate)
+
+
+def _offset(motion: Motion, patch: OffsetPatch) -> Motion:
+    joint = INDEX[patch.joint]
+    if patch.rotate is not None:
+        turn = Rotation.from_euler(AXES, patch.rotate, degrees=True)
+        motion = _turned(motion, joint, turn * Rotation.from_quat(motion.rotations[:, joint]))
+        if patch.joint == "Hips":  # the path turns too, or a walk would go sideways
+            middle = motion.root.mean(axis=0)
+            motion = replace(motion, root=middle + turn.apply(motion.root - middle))
+    return motion if patch.translate is None else _moved(motion, joint, np.array(patch.translate))
+
+
+def _turned(motion: Motion, joint: int, turns: Rotation) -> Motion:
     rotations = motion.rotations.copy()
     rotations[:, joint] = turns.as_quat()
-    motion = replace(motion, rotations=continuous(rotations))
+    return replace(motion, rotations=rotations)
 
-    if patch.translate is None:
-        return motion
-    if patch.joint == "Hips":
-        return replace(motion, root=motion.root + strength * patch.translate)
-    shifts = np.zeros((*rotations.shape[:2], 3)) if motion.shifts is None else motion.shifts.copy()
-    shifts[:, joint] += strength * patch.translate
+
+def _moved(motion: Motion, joint: int, moves: np.ndarray) -> Motion:
+    if joint == INDEX["Hips"]:
+        return replace(motion, root=motion.root + moves)
+    shifts = np.zeros((*motion.rotations.shape[:2], 3)) if motion.shifts is None else motion.shifts.copy()
+    shifts[:, joint] += moves
     return replace(motion, shifts=shifts)

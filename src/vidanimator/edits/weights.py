@@ -1,4 +1,4 @@
-"""Weight patches."""
+"""Weight and joint patches."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,19 +13,35 @@ from vidanimator.character.rig import Rig
 from vidanimator.character.upright import Character
 from vidanimator.character.welding import face_edges
 from vidanimator.edits.converter import convert
-from vidanimator.edits.patches import WeightPatch
+from vidanimator.edits.patches import JointPatch, RigPatch, WeightPatch
 from vidanimator.edits.selections import select_points
+from vidanimator.errors import InputError
 
 BORDER = 0.03  # heights along the surface, on each side of a selection's edge, over which weights are blended
+FARTHEST_JOINT = 0.5  # heights from the nearest vertex, beyond which a position was meant for another mesh
 LEAD = 0.02  # of a row's weight: how far a point's own part stays ahead of any other
 
 Weights = Float[np.ndarray, "points parts"]
 
 
-def apply_weight_patches(character: Character, rig: Rig, patches: Sequence[WeightPatch]) -> Rig:
+def apply_weight_patches(character: Character, rig: Rig, patches: Sequence[RigPatch]) -> Rig:
     for patch in patches:
-        rig = relabel(character, rig, select_points(character, rig, patch), INDEX[patch.part])
+        if isinstance(patch, WeightPatch):
+            rig = relabel(character, rig, select_points(character, rig, patch), INDEX[patch.part])
+        elif isinstance(patch, JointPatch):
+            rig = _place_joint(character, rig, patch)
     return rig
+
+
+def _place_joint(character: Character, rig: Rig, patch: JointPatch) -> Rig:
+    joint, joints = INDEX[patch.joint], rig.joints.copy()
+    joints[joint] = character.file_to_unit @ (*patch.position, 1)
+    if np.linalg.norm(character.points - joints[joint], axis=1).min() > FARTHEST_JOINT:
+        raise InputError(
+            f"The joint patch for {patch.joint} puts it far outside the mesh; "
+            "give a position in the mesh file's own coordinates, or disable the patch."
+        )
+    return replace(rig, joints=joints, pinned=tuple(sorted({*rig.pinned, joint})))
 
 
 def relabel(character: Character, rig: Rig, chosen: Bool[np.ndarray, " points"], part: int) -> Rig:
