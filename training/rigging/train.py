@@ -14,7 +14,7 @@ from training.rigging.dice import Dice
 from training.rigging.losses import orientation_losses, rig_losses
 from training.rigging.sources import Example, load_sources, make_example
 from vidanimator import rigging
-from vidanimator.rigging.networks import OrientationNetwork, RigNetwork, save_weights
+from vidanimator.rigging.networks import OrientationNetwork, RigNetwork, load_weights, save_weights
 
 Losses = Callable[[nn.Module, Sequence[Example], np.random.Generator, str], dict[str, Tensor]]
 BATCH = 12
@@ -32,6 +32,7 @@ def main() -> None:
     parser.add_argument("--hold-out", nargs="*", default=[], metavar="FAMILY", help="validate on these, not train")
     parser.add_argument("--examples", type=int, default=24000)
     parser.add_argument("--steps", type=int)
+    parser.add_argument("--start-from", type=Path, metavar="FOLDER", help="go on from the weights in this folder")
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
     parser.add_argument("--bfloat16", action="store_true", help="faster on a GPU, or on a CPU that supports it")
     parser.add_argument("--jobs", type=int, default=-1, help="processes that make examples")
@@ -52,7 +53,8 @@ def main() -> None:
 def _train(name: str, examples: list[Example], held_out: list[Example], options: argparse.Namespace) -> nn.Module:
     torch.manual_seed(0)
     kind, losses, steps = NETWORKS[name]
-    network = kind().to(options.device)
+    network = load_weights(kind(), options.start_from / f"{name}.npz") if options.start_from else kind()
+    network.to(options.device)
 
     def batch_losses(rng: np.random.Generator) -> dict[str, Tensor]:
         return losses(network, [examples[i] for i in rng.integers(len(examples), size=BATCH)], rng, options.device)
