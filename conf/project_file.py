@@ -2,14 +2,16 @@
 
 import dataclasses
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from vidanimator.capture.choice import Spot
 from vidanimator.conf.compose import group_defaults
-from vidanimator.conf.patches import patch_data
-from vidanimator.conf.schema import GROUPS, VERSION, Project
+from vidanimator.conf.patches import ListedPatch, patch_data
+from vidanimator.conf.schema import GROUPS, READERS, VERSION, Project
 from vidanimator.conf.settings import Settings, read_settings
 from vidanimator.conf.values import Raw
 from vidanimator.errors import InputError
@@ -59,9 +61,22 @@ def project_text(project: Project, folder: Path) -> str:
         option = data[group]["option"]
         if data[group] == group_defaults(group, option):
             data[group] = option
-    data["patches"] = [patch_data(listed) for listed in project.patches]
-    plain = _plain(data, folder)
-    patches = plain.pop("patches")
+    return _text(data, project.patches, folder)
+
+
+def settings_text(settings: Settings, folder: Path) -> str:
+    """The file that, saved in `folder`, reads back as `settings`: only what is set, be it half a project."""
+    data: dict[str, Any] = {"version": VERSION}
+    for key in filter(settings.__contains__, READERS):
+        (section, _, name), value = key.partition("."), settings[key]
+        (data.setdefault(section, {}) if name else data)[name or key] = (
+            vars(value) if isinstance(value, Spot) else value
+        )
+    return _text(data, settings.get("patches") or (), folder)
+
+
+def _text(data: dict[str, Any], listed: Iterable[ListedPatch], folder: Path) -> str:
+    plain, patches = _plain(data, folder), _plain([patch_data(patch) for patch in listed], folder)
     lines = [f"{key}: {_one_line(value)}" for key, value in plain.items() if value != {}]
     return "\n".join([*lines, "patches:", *(f"  - {_one_line(patch)}" for patch in patches), ""])
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from vidanimator.capture.choice import Spot
 from vidanimator.conf.schema import Project
 from vidanimator.conf.values import nearest_name
-from vidanimator.edits.patches import PosePatch, WeightPatch
+from vidanimator.edits.patches import MotionPatch, WeightPatch
 from vidanimator.errors import InputError
 from vidanimator.formats.mesh_files import MESH_SUFFIXES
 from vidanimator.formats.obj_sequence import list_sequence
@@ -80,8 +80,8 @@ def check_times(project: Project) -> None:
     if isinstance(project.video.person, Spot):
         times.append(("The time of video.person", project.video.person.time, duration, TIME_SLACK))
     for number, listed in enumerate(project.patches, 1):
-        if listed.enabled and isinstance(listed.patch, PosePatch):
-            times.append((f"The time of patch {number}", listed.patch.time, duration, TIME_SLACK))
+        if listed.enabled and isinstance(listed.patch, MotionPatch):
+            times += [(f"The time of patch {number}", time, duration, TIME_SLACK) for time in listed.patch.moments]
     for name, time, limit, slack in times:
         if time is not None and time > limit + slack:
             nearest = math.floor(limit * 100 + 1e-6) / 100

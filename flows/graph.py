@@ -10,7 +10,7 @@ from typing import Any
 
 from vidanimator.capture.model_files import LIFTER_FILE
 from vidanimator.conf.schema import AUTO, OUTPUT_FILES, PEOPLE_FILE, Project
-from vidanimator.edits.patches import PosePatch, WeightPatch
+from vidanimator.edits.patches import MotionPatch, RigPatch
 from vidanimator.flows.detection import detect_step
 from vidanimator.formats.mesh_files import side_files
 from vidanimator.formats.obj_sequence import list_sequence
@@ -50,7 +50,7 @@ def build_graph(project: Project) -> Graph:
     motion = step(
         "pose_edits",
         motion=captured,
-        patches=project.enabled_patches(PosePatch),
+        patches=project.enabled_patches(MotionPatch),
         in_place=playback.in_place,
         mirror=playback.mirror,
         loop=playback.loop,
@@ -61,8 +61,10 @@ def build_graph(project: Project) -> Graph:
     mesh = step("character", "character_mesh", depends=(path.suffix.lower(), beside), path=path)
     axes = step("character", "character_axes", mesh=mesh, up=up, forward=forward) if AUTO in (up, forward) else None
     character = step("character", mesh=mesh, axes=axes or (up, forward))
-    predicted = step("weights", character=character)
-    rig = step("weight_edits", character=character, rig=predicted, patches=project.enabled_patches(WeightPatch))
+    rig = step("weights", character=character)
+    # A step for each patch, so that one more edit costs the same however many came before it.
+    for patches in [(patch,) for patch in project.enabled_patches(RigPatch)] or [()]:
+        rig = step("weight_edits", character=character, rig=rig, patches=patches)
 
     moved = step("transfer", f"transfer_{project.transfer.option}", motion=motion, character=character, rig=rig)
     switches: dict[str, Any] = {"feet": polish.feet, "floor": polish.floor, "arms": polish.arms}

@@ -15,6 +15,7 @@ class Rig:
     # The prediction, which edits leave alone: it tells where the joints still hold.
     fitted: Int[np.ndarray, " points"]  # each point's strongest part
     limbs: Int[np.ndarray, " points"]  # 0, or the number of a limb that the joints do not describe, such as a foreleg
+    pinned: tuple[int, ...] = ()  # the joints that a patch has placed, which hold whatever their part's shape
 
     @property
     def labels(self) -> Int[np.ndarray, " points"]:
