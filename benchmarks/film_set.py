@@ -27,7 +27,7 @@ MARGIN = 0.1  # of the picture, kept clear round the joints
 SHAKE = (0.03, 0.09)  # metres by which a hand-held camera, and the point that it aims at, wander
 WALLS = np.array([9.0, 6.0, 9.0])  # metres from the middle of the floor
 _KEY = "#7f9f8f"  # the renderer's plain backdrop, which the room replaces
-_PLAIN = replace(HALL, floor=replace(HALL.floor, tiles=(_KEY, _KEY), shadow="#ffffff"), backdrop=(_KEY, _KEY))
+_PLAIN = replace(HALL, look=replace(HALL.look, background=_KEY, shadow="#ffffff"), scenery=None)
 
 
 def on_human(motion: Motion) -> Motion:

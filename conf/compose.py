@@ -11,7 +11,7 @@ from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
 from omegaconf import DictConfig, OmegaConf
 
-from vidanimator.conf.schema import AUTO, CONFIG_FOLDER, GROUPS, Project
+from vidanimator.conf.schema import AUTO, CONFIG_FOLDER, GROUPS, IMPLIED, Project
 from vidanimator.conf.settings import Settings
 from vidanimator.errors import InputError
 
@@ -20,7 +20,8 @@ _HYDRA = threading.Lock()  # Hydra keeps its state in a global
 
 def compose_project(settings: Settings) -> Project:
     given = {key: value for key, value in settings.items() if value is not None}
-    patches = given.pop("patches", ())
+    _settle_options(given)
+    patches, keyframes = given.pop("patches", ()), given.pop("camera.keyframes", None)
     person, joints = given.pop("video.person", 0), given.pop("video.joints", None)
     for key, what in ("video.path", "a video or a BVH file"), ("character.path", "a mesh"):
         if key not in given:
@@ -33,8 +34,17 @@ def compose_project(settings: Settings) -> Project:
     project = cast(Project, OmegaConf.to_object(config))
     project.patches, project.artifacts = patches, Path.cwd() / project.artifacts
     project.video.person, project.video.joints = person, joints
+    project.camera.keyframes = keyframes
     _check_together(project)
     return project
+
+
+def _settle_options(given: Settings) -> None:
+    for key, (group, option) in IMPLIED.items():
+        if key in given and given.setdefault(group, option) != option:
+            raise InputError(f"{key} belongs to the option {option}, but {group} is {given[group]}; keep one of them.")
+        if key not in given and given.get(group) == option:
+            raise InputError(f"{group} is {option}, which needs {key}; add it.")
 
 
 def group_defaults(group: str, option: str) -> dict[str, object]:
@@ -64,6 +74,10 @@ def _check_together(project: Project) -> None:
             raise InputError("outputs has overlay, which needs a video and capture=default or fast; leave it out.")
         if project.video.person != 0:
             raise InputError("video.person needs a video and capture=default or fast; leave it out.")
+    if project.render.layout == "side_by_side" and not project.source_is_video:
+        raise InputError("render.layout is side_by_side, which needs a video as the source; set it to single.")
+    if not project.scene.path and (project.scene.spot or project.scene.scale != 1):
+        raise InputError("scene.scale and scene.spot place a set of your own; add scene.path, or leave them out.")
     up, forward = project.character.up, project.character.forward
     if up != AUTO and up.lstrip("-") == forward.lstrip("-"):
         raise InputError(f"character.up ({up}) and character.forward ({forward}) lie on one axis; change one of them.")

@@ -4,11 +4,13 @@ defaults:
   - capture: default
   - transfer: geometric
   - polish: default
+  - scene: studio
+  - camera: follow
   - _self_
 
 video: {path: "???", start: null, end: null}
-character: {path: "???", up: auto, forward: auto}
+character: {path: "???", up: auto, forward: auto, height: null}
 motion: {fps: 30, in_place: false, mirror: false, loop: false}
-render: {width: 1280, height: 720}
+render: {aspect: landscape, size: 720, width: null, height: null, layout: single}
 outputs: [glb, bvh, mp4]
 artifacts: artifacts

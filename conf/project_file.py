@@ -8,7 +8,6 @@ from typing import Any
 
 import yaml
 
-from vidanimator.capture.choice import Spot
 from vidanimator.conf.compose import group_defaults
 from vidanimator.conf.patches import ListedPatch, patch_data
 from vidanimator.conf.schema import GROUPS, READERS, VERSION, Project
@@ -69,9 +68,7 @@ def settings_text(settings: Settings, folder: Path) -> str:
     data: dict[str, Any] = {"version": VERSION}
     for key in filter(settings.__contains__, READERS):
         (section, _, name), value = key.partition("."), settings[key]
-        (data.setdefault(section, {}) if name else data)[name or key] = (
-            vars(value) if isinstance(value, Spot) else value
-        )
+        (data.setdefault(section, {}) if name else data)[name or key] = value
     return _text(data, settings.get("patches") or (), folder)
 
 
@@ -99,4 +96,4 @@ def _plain(value: Any, folder: Path) -> Any:
             return f"./{relative}" if relative.startswith("~") or relative.lower() == "null" else relative
         case Path():
             return value.as_posix()
-    return value
+    return _plain(vars(value), folder) if dataclasses.is_dataclass(value) else value

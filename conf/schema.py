@@ -5,17 +5,29 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
-from vidanimator.conf import values
+from vidanimator.conf import picture, values
 from vidanimator.conf.values import Reader
 from vidanimator.conf.video import read_joints, read_person
+from vidanimator.render.settings import LAYOUTS
 
 VERSION = 1  # of the project file
 CONFIG_FOLDER = Path(__file__).parent
-OUTPUT_FILES = {"glb": "animation.glb", "bvh": "human.bvh", "mp4": "video.mp4", "overlay": "overlay.mp4"}
+OUTPUT_FILES = {
+    "glb": "animation.glb",
+    "bvh": "human.bvh",
+    "mp4": "video.mp4",
+    "gif": "video.gif",
+    "webm": "video.webm",
+    "obj": "obj_sequence",  # a folder
+    "usd": "animation.usdz",
+    "fbx": "animation.fbx",
+    "overlay": "overlay.mp4",
+}
 PEOPLE_FILE = "people.jpg"
 AUTO = "auto"
 FPS_RANGE = (1, 240)
 SIDE_RANGE = (16, 4096)  # pixels
+HEIGHT_RANGE = (0.01, 100)  # metres
 
 _AXIS = values.one_of(AUTO, "x", "y", "z", "-x", "-y", "-z")
 _Patch = TypeVar("_Patch")
@@ -40,6 +52,7 @@ class CharacterConfig:
     path: Annotated[Path, values.path]
     up: Annotated[str, _AXIS]
     forward: Annotated[str, _AXIS]
+    height: Annotated[float | None, values.number(*HEIGHT_RANGE)] = None
 
 
 @dataclass
@@ -70,9 +83,29 @@ class PolishConfig:
 
 
 @dataclass
+class SceneConfig:
+    option: Annotated[str, _option("scene")]
+    path: Annotated[Path | None, values.path]
+    scale: Annotated[float, values.number(1e-6, 1e6)]
+    spot: Annotated[list[float] | None, values.triple]
+
+
+@dataclass
+class CameraConfig:
+    option: Annotated[str, _option("camera")]
+    yaw: Annotated[float, picture.read_yaw]
+    pitch: Annotated[float, picture.read_pitch]
+    distance: Annotated[float, picture.read_distance]
+    keyframes: Annotated[Any, picture.read_keyframes] = None  # Keyframe objects; set as late as `patches` is
+
+
+@dataclass
 class RenderConfig:
-    width: Annotated[int, values.whole_number(*SIDE_RANGE)]
-    height: Annotated[int, values.whole_number(*SIDE_RANGE)]
+    aspect: Annotated[str, picture.read_aspect]
+    size: Annotated[int, values.whole_number(*SIDE_RANGE)]  # of the shorter side
+    width: Annotated[int | None, values.whole_number(*SIDE_RANGE)]
+    height: Annotated[int | None, values.whole_number(*SIDE_RANGE)]
+    layout: Annotated[str, values.one_of(*LAYOUTS)]
 
 
 @dataclass
@@ -83,6 +116,8 @@ class Project:
     capture: CaptureConfig
     transfer: TransferConfig
     polish: PolishConfig
+    scene: SceneConfig
+    camera: CameraConfig
     render: RenderConfig
     outputs: Annotated[list[str], values.several_of(*OUTPUT_FILES)]
     artifacts: Annotated[Path, values.path]
@@ -118,3 +153,5 @@ def _readers(section: Any, prefix: str = "") -> dict[str, Reader]:
 
 READERS = _readers(Project)  # by dotted key
 GROUPS = tuple(key.removesuffix(".option") for key in READERS if key.endswith(".option"))
+# Keys that only one of a group's options takes, and needs. Giving one chooses that option.
+IMPLIED = {"scene.path": ("scene.option", "custom"), "camera.keyframes": ("camera.option", "keyframes")}

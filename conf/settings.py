@@ -7,9 +7,10 @@ from typing import Any
 
 from vidanimator.conf import values
 from vidanimator.conf.patches import read_patches
-from vidanimator.conf.schema import GROUPS, READERS, VERSION
+from vidanimator.conf.schema import GROUPS, IMPLIED, READERS, VERSION
 from vidanimator.conf.values import Raw, Reader
 from vidanimator.errors import InputError
+from vidanimator.formats.mesh_files import MESH_SUFFIXES
 
 Settings = dict[str, Any]  # None asks for the default
 Overrides = Iterable[str] | Mapping[str, Any]
@@ -25,7 +26,7 @@ def _version(raw: Raw) -> int:
 _READERS: dict[str, Reader] = {"version": _version, **READERS, "patches": read_patches}
 _SECTIONS = tuple(dict.fromkeys(key.partition(".")[0] for key in READERS if "." in key))
 # A section that is given one value: `polish: none`, `video: dance.mp4`.
-_SHORT = {key.partition(".")[0]: key for key in READERS if key.endswith((".option", ".path"))}
+_SHORT = {key.partition(".")[0]: key for ending in (".path", ".option") for key in READERS if key.endswith(ending)}
 
 
 def read_settings(raw: Raw) -> Settings:
@@ -48,6 +49,8 @@ def _leaves(raw: Raw) -> Iterator[tuple[str, Raw]]:
     elif isinstance(raw.value, Mapping):
         for name, value in raw.value.items():
             yield from _leaves(raw.part(f"{key}.{name}", value))
+    elif key == "scene" and str(raw.value).lower().endswith(tuple(MESH_SUFFIXES)):
+        yield "scene.path", raw
     elif key in GROUPS and raw.value != "":  # `polish: null` might mean none or the default, so it is refused
         yield _SHORT[key], raw.part(key, _READERS[_SHORT[key]](raw))
     elif key in _SHORT:
@@ -101,5 +104,8 @@ def _split(override: str) -> tuple[str, Any]:
 def overridden(settings: Settings, overrides: Settings) -> Settings:
     """Choosing a group's option also drops the earlier switches of that group: `polish=none` turns all of it off."""
     chosen = tuple(f"{group}." for group in GROUPS if f"{group}.option" in overrides)
+    chosen += tuple(option for key, (option, _) in IMPLIED.items() if key in overrides)
+    if overrides.keys() & {"render.aspect", "render.size"}:
+        chosen += ("render.width", "render.height")
     kept = {key: value for key, value in settings.items() if not key.startswith(chosen) or key == "capture.model_dir"}
     return kept | overrides

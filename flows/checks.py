@@ -1,5 +1,6 @@
 """What can be refused before any long work starts."""
 
+import importlib.util
 import math
 import os
 from pathlib import Path
@@ -9,6 +10,7 @@ from vidanimator.conf.schema import Project
 from vidanimator.conf.values import nearest_name
 from vidanimator.edits.patches import MotionPatch, WeightPatch
 from vidanimator.errors import InputError
+from vidanimator.formats.blender import NO_BLENDER, find_blender
 from vidanimator.formats.mesh_files import MESH_SUFFIXES
 from vidanimator.formats.obj_sequence import list_sequence
 
@@ -24,13 +26,23 @@ def check_files(project: Project) -> None:
             f"{source} is a mesh, not a motion; give the video or BVH file first and the character second."
         )
     kinds = f"a mesh ({', '.join(MESH_SUFFIXES)})"
-    _check_file(mesh, kinds)
-    if mesh.suffix.lower() not in MESH_SUFFIXES:
-        raise InputError(f"{mesh} is not a kind of mesh that VidAnimator reads; give {kinds}.")
+    for path in filter(None, (mesh, project.scene.path)):
+        _check_file(path, kinds)
+        if path.suffix.lower() not in MESH_SUFFIXES:
+            raise InputError(f"{path} is not a kind of mesh that VidAnimator reads; give {kinds}.")
     for patch in project.enabled_patches(WeightPatch):
         if patch.vertices:
             _check_file(patch.vertices, "a .npy file of vertex positions")
     check_folder(project.artifacts, "artifacts=")
+    for message in filter(None, map(missing_tool, project.outputs)):
+        raise InputError(message)
+
+
+def missing_tool(output: str) -> str | None:
+    """Why this computer cannot write a format, if it cannot."""
+    if output == "usd" and not importlib.util.find_spec("pxr"):
+        return "The usd output needs usd-core; install it with `pip install 'vidanimator[usd]'`, or leave usd out."
+    return NO_BLENDER if output == "fbx" and not find_blender() else None
 
 
 def _check_file(path: Path, wanted: str) -> None:
@@ -79,6 +91,8 @@ def check_times(project: Project) -> None:
     ]
     if isinstance(project.video.person, Spot):
         times.append(("The time of video.person", project.video.person.time, duration, TIME_SLACK))
+    for keyframe in project.camera.keyframes or ():
+        times.append(("A time in camera.keyframes", keyframe.time, duration, TIME_SLACK))
     for number, listed in enumerate(project.patches, 1):
         if listed.enabled and isinstance(listed.patch, MotionPatch):
             times += [(f"The time of patch {number}", time, duration, TIME_SLACK) for time in listed.patch.moments]

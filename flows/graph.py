@@ -6,15 +6,16 @@ mesh ── character ── weights ── weight_edits ─┘                 
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from vidanimator.capture.model_files import LIFTER_FILE
+from vidanimator.conf.filming import render_settings
 from vidanimator.conf.schema import AUTO, OUTPUT_FILES, PEOPLE_FILE, Project
 from vidanimator.edits.patches import MotionPatch, RigPatch
 from vidanimator.flows.detection import detect_step
 from vidanimator.formats.mesh_files import side_files
 from vidanimator.formats.obj_sequence import list_sequence
-from vidanimator.render.settings import RenderSettings
 from vidanimator.tasks.step import Step
 
 
@@ -57,10 +58,9 @@ def build_graph(project: Project) -> Graph:
     )
 
     path, up, forward = project.character.path, project.character.up, project.character.forward
-    beside = [(file.name.lower(), file) for file in side_files(path)]
-    mesh = step("character", "character_mesh", depends=(path.suffix.lower(), beside), path=path)
+    mesh = step("character", "character_mesh", depends=_read_with(path), path=path)
     axes = step("character", "character_axes", mesh=mesh, up=up, forward=forward) if AUTO in (up, forward) else None
-    character = step("character", mesh=mesh, axes=axes or (up, forward))
+    character = step("character", mesh=mesh, axes=axes or (up, forward), height=project.character.height)
     rig = step("weights", character=character)
     # A step for each patch, so that one more edit costs the same however many came before it.
     for patches in [(patch,) for patch in project.enabled_patches(RigPatch)] or [()]:
@@ -71,13 +71,17 @@ def build_graph(project: Project) -> Graph:
     animation = step("polish", animation=moved, motion=motion, character=character, **switches)
     quality = step("polish", "polish_quality", animation=animation, motion=motion, character=character)
 
-    settings = RenderSettings(**vars(project.render))
-    sound = video.path if project.source_is_video else None
+    performed: dict[str, Any] = {"character": character, "animation": animation}
+    filmed = performed | {
+        "settings": render_settings(project),
+        "source": video.path if project.source_is_video else None,
+    }
+    props = project.scene.path and _read_with(project.scene.path)
     formats = {
-        "glb": step("export", "export_glb", output="glb", character=character, animation=animation),
+        **{name: step("export", f"export_{name}", output=name, **performed) for name in ("glb", "obj", "usd", "fbx")},
         "overlay": step("render", "render_overlay", output="overlay", motion=captured, path=video.path),
         "bvh": step("export", "export_bvh", output="bvh", motion=motion),
-        "mp4": step("render", output="mp4", character=character, animation=animation, settings=settings, sound=sound),
+        **{name: step("render", depends=(name, props), output=name, **filmed) for name in ("mp4", "gif", "webm")},
     }
     outputs = {name: formats[name] for name in project.outputs}
     needed = set(outputs.values())
@@ -88,3 +92,8 @@ def build_graph(project: Project) -> Graph:
         needed.add(quality)
     kept = [each for each in steps if each in needed]
     return Graph(kept, outputs, axes if axes in needed else None, quality if quality in needed else None)
+
+
+def _read_with(mesh: Path) -> object:
+    """What besides its bytes decides how a mesh file is read."""
+    return mesh.suffix.lower(), [(file.name.lower(), file) for file in side_files(mesh)]

@@ -5,5 +5,5 @@ from vidanimator.character.upright import Character, stand_upright
 from vidanimator.reporting import Reporter
 
 
-def run(reporter: Reporter, mesh: Mesh, axes: tuple[str, str]) -> Character:
-    return stand_upright(mesh, *axes)
+def run(reporter: Reporter, mesh: Mesh, axes: tuple[str, str], height: float | None) -> Character:
+    return stand_upright(mesh, *axes, height)

@@ -14,7 +14,7 @@ def run(
     character: Character,
     animation: Animation,
     settings: RenderSettings,
-    sound: Path | None,
+    source: Path | None,
     file: Path,
 ) -> None:
-    render_movie(character.mesh, animation, file, settings, sound, reporter)
+    render_movie(character.mesh, animation, file, settings, source, reporter)

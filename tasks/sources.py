@@ -20,9 +20,11 @@ LIBRARIES = {
     "numba": "numba",
     "numpy": "numpy",
     "PIL": "pillow",
+    "pxr": "usd-core",
     "scipy": "scipy",
     "torch": "torch",
     "torch_geometric": "torch-geometric",
+    "trimesh": "trimesh",
 }
 # Ten times quicker than parsing. Ruff keeps imports absolute and one to a line, and a test compares with a parser.
 _IMPORT = re.compile(r"^ *(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)

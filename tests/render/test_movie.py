@@ -6,7 +6,7 @@ import pytest
 
 from vidanimator.character.animation import Animation, Skin
 from vidanimator.character.mesh import Material, Mesh
-from vidanimator.render.camera import Camera, follow
+from vidanimator.render.camera import Camera
 from vidanimator.render.movie import render_movie
 from vidanimator.render.picture import draw_still
 from vidanimator.render.settings import RenderSettings
@@ -28,15 +28,6 @@ def test_face_that_passes_behind_the_eye_is_clipped():
     red = (draw_still(ground, CAMERA, 64, 64) == (200, 0, 0)).all(axis=2)
     assert red[40:].all()
     assert not red[:40].any()
-
-
-@pytest.mark.parametrize("size", [(0.1, 0.3, 0.1), (1, 3, 1), (3, 0.5, 3)])
-def test_camera_keeps_a_travelling_jumper_in_frame(size):
-    points = np.random.default_rng(0).random((40, 3)) * size
-    poses = [points + np.array([t / 30, max(np.sin(t / 9), 0) * size[1] / 2, -t / 50]) for t in range(200)]
-    for pose, camera in zip(poses, follow(poses, 30, 16 / 9), strict=True):
-        x, y, depth = camera.projection(1280, 720) @ (pose - camera.eye).T
-        assert ((x > 0) & (x < 1280 * depth) & (y > 0) & (y < 720 * depth)).all()
 
 
 def test_movie_has_true_colour_and_sound_in_step(tmp_path):

@@ -11,14 +11,15 @@ from vidanimator.body.human import load_human
 from vidanimator.body.motion import Motion
 from vidanimator.character.animation import bone_transforms, skin_points
 from vidanimator.render.camera import Camera
+from vidanimator.render.looks import LOOKS
 from vidanimator.render.picture import Painter, Picture
-from vidanimator.render.scene import STUDIO, Floor, Scene
+from vidanimator.render.scene import Scene
+from vidanimator.render.sets.building import set_mesh
+from vidanimator.render.sets.shapes import Plot
+from vidanimator.render.sets.studio import room
 
-HALL = replace(
-    STUDIO,
-    floor=Floor(tiles=("#f3e9dc", "#e2d2bd"), tile_size=0.3, reach=1.8, shadow="#9a8f88"),
-    backdrop=("#dcefe9", "#86b8b2"),
-)
+_ROOM = room(Plot(roam=0.5, detail=0.75), ("#f3e9dc", "#e2d2bd"), {0: "#d5e9e3", 3: "#86b8b2"})
+HALL = Scene(replace(LOOKS["studio"], shadow="#9a8f88"), set_mesh(piece.moved(scale=1.7) for piece in _ROOM))
 
 
 def film(motion: Motion, cameras: Iterable[Camera], width: int, height: int, scene: Scene = HALL) -> Iterator[Picture]:

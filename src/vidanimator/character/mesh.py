@@ -10,6 +10,7 @@ from jaxtyping import Float, Int
 BASE_COLOUR = "pbrMetallicRoughness/baseColorTexture"
 METALLIC_ROUGHNESS = "pbrMetallicRoughness/metallicRoughnessTexture"
 NORMAL = "normalTexture"
+OCCLUSION = "occlusionTexture"
 EMISSIVE = "emissiveTexture"
 
 

@@ -40,8 +40,8 @@ class Character:
         return np.bincount(self.faces.ravel(), shares, len(self.points)) + 1e-12
 
 
-def stand_upright(mesh: Mesh, up: str, forward: str) -> Character:
-    """`up` and `forward` name the directions in the file that become +Y and +Z."""
+def stand_upright(mesh: Mesh, up: str, forward: str, height: float | None = None) -> Character:
+    """`up` and `forward` name the directions in the file that become +Y and +Z. `height` is metres."""
     if (up, forward) not in ORIENTATIONS:
         raise InputError(f"character.up ({up}) and character.forward ({forward}) must lie along different axes.")
     turn = ORIENTATIONS[up, forward]
@@ -51,7 +51,7 @@ def stand_upright(mesh: Mesh, up: str, forward: str) -> Character:
     if size <= FLATTEST * np.max(high - low):
         raise InputError(f"The character is flat along its up axis ({up}); set character.up to another axis.")
     origin = np.array([(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2])
-    height = size if SENSIBLE_HEIGHTS[0] <= size <= SENSIBLE_HEIGHTS[1] else DEFAULT_HEIGHT
+    height = height or (size if SENSIBLE_HEIGHTS[0] <= size <= SENSIBLE_HEIGHTS[1] else DEFAULT_HEIGHT)
     points, welds = weld((turned - origin) / size)
     faces = welds[mesh.faces].astype(np.int32)
     pieces = components(len(points), face_edges(faces))

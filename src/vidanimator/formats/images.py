@@ -14,6 +14,11 @@ MAX_TEXTURE_SIDE = 8192  # pixels, for a square; other shapes may have the same 
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TIFF", "GIF", "DDS", "PSD", "AVIF", "TGA")
 
 
+def image_suffix(image: bytes) -> str:
+    """The file suffix for one of a mesh's images."""
+    return ".png" if image.startswith(b"\x89PNG") else ".jpg"
+
+
 class ImageShelf:
     """Holds each image once. An image that is missing or unreadable gets one warning, and no index."""
 

@@ -115,6 +115,20 @@ def join(pieces: Sequence[Mesh], materials: Sequence[Material], images: Sequence
     )
 
 
+def merge(meshes: Sequence[Mesh]) -> Mesh:
+    """One mesh from several that each have materials and images of their own."""
+    pieces: list[Mesh] = []
+    materials: list[Material] = []
+    images: list[bytes] = []
+    for mesh in meshes:
+        pieces.append(replace(mesh, face_materials=mesh.material_indices() + len(materials)))
+        for material in mesh.materials:
+            maps = tuple(replace(texture, image=texture.image + len(images)) for texture in material.maps)
+            materials.append(replace(material, maps=maps))
+        images += mesh.images
+    return join(pieces, materials, images)
+
+
 def display_colours(values: Float[np.ndarray, "count 3"]) -> Float[np.ndarray, "count 4"]:
     """Opaque linear colours from sRGB ones, which files give from 0 to 1 or from 0 to 255."""
     values = values / 255 if values.max(initial=0) > 2 else values

@@ -1,4 +1,4 @@
-"""A pinhole camera, and a path for it that keeps a moving character in frame."""
+"""A pinhole camera, and where it must stand to keep a moving character in frame."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,13 +8,15 @@ from jaxtyping import Float
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from scipy.spatial.transform import Rotation
 
-FIELD_OF_VIEW = 30.0  # degrees, from the top of the picture to the bottom
-PITCH = 9.0  # degrees by which the camera looks down
-FILL = 0.86  # the share of the picture's height or width that the character may reach
+from vidanimator.render.settings import CameraSettings
+
+FIELD_OF_VIEW = 34.0  # degrees across the picture's shorter side
+FILL = 0.84  # the share of the picture's height or width that the character may reach
 TRAVEL_SMOOTHING = 0.6  # seconds: the camera follows travel slower than this, and ignores sway
 FRAMING_HOLD = 3.0  # seconds before and after a jump or a stretch for which the camera makes room
 
 Points = Float[np.ndarray, "points 3"]
+Angles = Float[np.ndarray, "frames 3"]  # yaw, pitch and distance, as in CameraSettings
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Camera:
 
     eye: Float[np.ndarray, "3"]
     target: Float[np.ndarray, "3"]
-    field_of_view: float = FIELD_OF_VIEW
+    field_of_view: float = FIELD_OF_VIEW  # degrees, from the top of the picture to the bottom
 
     def projection(self, width: int, height: int) -> Float[np.ndarray, "3 3"]:
         """Takes an offset from the eye to (x·depth, y·depth, depth), in pixels from the picture's top left corner."""
@@ -40,32 +42,39 @@ class Camera:
         return height / 2 / np.tan(np.radians(self.field_of_view) / 2)
 
 
-def follow(poses: Iterable[Points], fps: float, aspect: float, yaw: float = 0.0) -> list[Camera]:
-    """A smooth camera for each pose that sees all of it, and the floor beneath. At no `yaw` it looks along -Z.
+def frame_poses(
+    poses: Iterable[Points], angles: Angles, fps: float, aspect: float, *, still: bool = False
+) -> list[Camera]:
+    """A smooth camera for each pose that sees all of it, and the floor beneath. A `still` one sees them all at once.
 
-    With the view's direction fixed, each of its four sides is a plane that can only slide. Each slides along a smooth
+    With the view's direction given, each of its four sides is a plane that can only slide. Each slides along a smooth
     curve that stays outside the character, and the camera stands where they meet.
     """
-    right, up, back = Rotation.from_euler("xy", [-PITCH, yaw], degrees=True).as_matrix().T
-    rise = FILL * np.tan(np.radians(FIELD_OF_VIEW) / 2)
-    run = rise * aspect
-    outward = np.array([right + run * back, -right + run * back, up + rise * back, -up + rise * back])
-    reaches, centres = [], []
-    for points in poses:
-        centre = (points.min(axis=0) + points.max(axis=0)) / 2 * (1, 0, 1)
-        reaches.append(np.maximum((outward @ points.T).max(axis=1), outward @ centre))
-        centres.append(centre)
-    travel = gaussian_filter1d(np.array(centres), TRAVEL_SMOOTHING * fps, axis=0, mode="nearest")
-    sides = _envelope(np.array(reaches) - travel @ outward.T, FRAMING_HOLD * fps)
-    across, along = (sides[:, 0] - sides[:, 1]) / 2, (sides[:, 2] - sides[:, 3]) / 2
-    distance = np.maximum((sides[:, 0] + sides[:, 1]) / (2 * run), (sides[:, 2] + sides[:, 3]) / (2 * rise))
-    targets = travel + np.outer(across, right) + np.outer(along, up)
-    return [Camera(target + far * back, target) for target, far in zip(targets, distance, strict=True)]
+    turns = Rotation.from_euler("xy", angles[:, 1::-1] * (-1, 1), degrees=True).as_matrix()
+    right, up, back = np.moveaxis(turns, -1, 0)
+    lens = np.tan(np.radians(FIELD_OF_VIEW) / 2) / min(aspect, 1)
+    rise, run = FILL * lens, FILL * lens * aspect
+    outward = np.stack([right + run * back, -right + run * back, up + rise * back, -up + rise * back], axis=1)
+    reaches, centres = np.empty((len(angles), 4)), np.empty((len(angles), 3))
+    for frame, points in enumerate(poses):
+        centres[frame] = (points.min(axis=0) + points.max(axis=0)) / 2 * (1, 0, 1)
+        reaches[frame] = np.maximum((outward[frame] @ points.T).max(axis=1), outward[frame] @ centres[frame])
+    if still:
+        travel = np.tile(centres.mean(axis=0), (len(centres), 1))
+    else:
+        travel = gaussian_filter1d(centres, TRAVEL_SMOOTHING * fps, axis=0, mode="nearest")
+    sides = reaches - np.einsum("fsi,fi->fs", outward, travel)
+    sides = sides.max(axis=0, keepdims=True) if still else _envelope(sides, FRAMING_HOLD * fps)
+    left_right, top_bottom = sides[:, :2], sides[:, 2:]
+    distance = np.maximum(left_right.mean(axis=1) / run, top_bottom.mean(axis=1) / rise) * angles[:, 2]
+    targets = travel - (np.diff(left_right) * right + np.diff(top_bottom) * up) / 2
+    field = float(np.degrees(2 * np.arctan(lens)))
+    return [Camera(eye, target, field) for eye, target in zip(targets + distance[:, None] * back, targets, strict=True)]
 
 
 def frame_points(points: Points, aspect: float = 1.0, yaw: float = 0.0) -> Camera:
     """A camera that sees all the points. `yaw` is degrees around the character, from its front towards its left."""
-    return follow([points], 1.0, aspect, yaw)[0]
+    return frame_poses([points], np.array([[yaw, CameraSettings.pitch, 1.0]]), 1.0, aspect)[0]
 
 
 def _envelope(values: np.ndarray, hold: float) -> np.ndarray:

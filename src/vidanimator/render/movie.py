@@ -4,20 +4,26 @@ import os
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from vidanimator.character.animation import Animation, skin_points
 from vidanimator.character.mesh import Mesh
-from vidanimator.formats.video_out import write_mp4
-from vidanimator.render.camera import follow
+from vidanimator.formats.gif import write_gif
+from vidanimator.formats.video_out import write_mp4, write_webm
+from vidanimator.render.beside import joined, source_panes, split_picture
 from vidanimator.render.picture import Painter, Picture
 from vidanimator.render.settings import RenderSettings
+from vidanimator.render.staging import stage
 from vidanimator.reporting import SILENT, Reporter
 
 MAX_THREADS = 8
 FACES_IN_FLIGHT = 2_000_000  # over all the frames being drawn at once, which bounds memory
+GIF_SIDE = 640  # pixels on the longer side, at most: a GIF is some twenty times the size of an MP4
+GIF_FPS = 25.0  # at most; frames are skipped evenly
+PALETTE_FRAMES = 8  # spread over the clip
 
 
 def render_movie(
@@ -25,34 +31,69 @@ def render_movie(
     animation: Animation,
     path: Path,
     settings: RenderSettings,
-    sound: Path | None = None,
+    source: Path | None = None,
     reporter: Reporter = SILENT,
 ) -> None:
-    """Write an H.264 MP4, with the stretch of `sound` that the animation came from, if that file has any."""
-    pictures = render_frames(mesh, animation, settings, reporter)
-    write_mp4(pictures, animation.fps, path, sound, animation.start, reporter)
+    """Write an MP4, a WebM or a GIF, by the suffix. `source` is the video that the animation came from."""
+    frames = np.arange(animation.frames)
+    if path.suffix == ".gif":
+        scale, step = min(GIF_SIDE / max(settings.width, settings.height), 1), int(np.ceil(animation.fps / GIF_FPS))
+        small = replace(settings, width=round(settings.width * scale), height=round(settings.height * scale))
+        film = Film(mesh, animation, small, source, reporter)
+        samples = list(film.pictures(frames[:: len(frames) // PALETTE_FRAMES + 1]))
+        write_gif(film.pictures(frames[::step], reporter), animation.fps / step, path, samples)
+    else:
+        film = Film(mesh, animation, settings, source, reporter, alpha=path.suffix == ".webm")
+        write = write_webm if path.suffix == ".webm" else write_mp4
+        write(film.pictures(frames, reporter), animation.fps, path, source, animation.start, reporter)
 
 
-def render_frames(
-    mesh: Mesh, animation: Animation, settings: RenderSettings, reporter: Reporter = SILENT
-) -> Iterator[Picture]:
-    """Each frame in turn. Only a few are drawn ahead, so memory does not grow with the clip."""
-    width, height = settings.width + settings.width % 2, settings.height + settings.height % 2
-    reporter.progress(0, animation.frames)
-    painter = Painter(mesh, width, height)
-    rest, weights, transforms = painter.mesh, animation.skin.matrix()[painter.sources], animation.transforms()
-    cameras = follow((skin_points(rest.vertices, weights, pose) for pose in transforms), animation.fps, width / height)
+class Film:
+    """An animation, staged and ready to draw. Without `alpha`, a transparent scene shows its background colour."""
 
-    def draw(frame: int) -> Picture:
+    def __init__(
+        self,
+        mesh: Mesh,
+        animation: Animation,
+        settings: RenderSettings,
+        source: Path | None = None,
+        reporter: Reporter = SILENT,
+        *,
+        alpha: bool = True,
+    ) -> None:
+        reporter.progress(0, animation.frames)
+        self._size = width, height = settings.width + settings.width % 2, settings.height + settings.height % 2
+        self._beside = None
+        if settings.side_by_side and source:
+            pane, (width, height) = split_picture(self._size, source)
+            self._beside = source, pane
+        staging = stage(mesh, animation, replace(settings, width=width, height=height), reporter)
+        scene = staging.scene if alpha else replace(staging.scene, look=replace(staging.scene.look, transparent=False))
+        self._animation, self._cameras, self._painter = animation, staging.cameras, Painter(mesh, width, height, scene)
+        self._weights, self._transforms = animation.skin.matrix()[self._painter.sources], animation.transforms()
+        faces = len(mesh.faces) + (len(scene.props.faces) if scene.props else 0)
+        self._threads = max(min(os.cpu_count() or 1, MAX_THREADS, FACES_IN_FLIGHT // faces), 1)
+
+    def pictures(self, frames: np.ndarray, reporter: Reporter = SILENT) -> Iterator[Picture]:
+        """The given frames, in rising order. Only a few are drawn ahead, so memory does not grow with the clip."""
+        drawn = self._drawn(frames, reporter)
+        if self._beside is None:
+            return drawn
+        source, pane = self._beside
+        times = self._animation.start + frames / self._animation.fps
+        return joined(source_panes(source, times, pane), drawn, self._size)
+
+    def _drawn(self, frames: np.ndarray, reporter: Reporter) -> Iterator[Picture]:
+        with ThreadPoolExecutor(self._threads) as pool:
+            ahead: deque[Future[Picture]] = deque()
+            for done in range(len(frames)):
+                while len(ahead) <= self._threads and done + len(ahead) < len(frames):
+                    ahead.append(pool.submit(self._draw, frames[done + len(ahead)]))
+                yield ahead.popleft().result()
+                reporter.progress(done + 1, len(frames))
+
+    def _draw(self, frame: int) -> Picture:
+        rest, pose = self._painter.mesh, self._transforms[frame]
         assert rest.normals is not None
-        normals = skin_points(rest.normals, weights, transforms[frame] * np.array([1, 1, 1, 0]))
-        return painter.draw(skin_points(rest.vertices, weights, transforms[frame]), normals, cameras[frame])
-
-    threads = max(min(os.cpu_count() or 1, MAX_THREADS, FACES_IN_FLIGHT // len(mesh.faces)), 1)
-    with ThreadPoolExecutor(threads) as pool:
-        ahead: deque[Future[Picture]] = deque()
-        for frame in range(animation.frames):
-            while len(ahead) <= threads and frame + len(ahead) < animation.frames:
-                ahead.append(pool.submit(draw, frame + len(ahead)))
-            yield ahead.popleft().result()
-            reporter.progress(frame + 1, animation.frames)
+        normals = skin_points(rest.normals, self._weights, pose * np.array([1, 1, 1, 0]))
+        return self._painter.draw(skin_points(rest.vertices, self._weights, pose), normals, self._cameras[frame])

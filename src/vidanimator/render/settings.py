@@ -1,9 +1,45 @@
 """What a user chooses about the picture. A light import: configs and cache keys use it."""
 
 from dataclasses import dataclass
+from pathlib import Path
+
+SCENES = ("studio", "stage", "meadow", "toon", "neon", "green", "transparent", "custom")
+CAMERAS = ("follow", "fixed", "orbit", "dolly", "keyframes")
+ASPECTS = {"landscape": (16, 9), "vertical": (9, 16), "square": (1, 1)}
+LAYOUTS = ("single", "side_by_side")
+
+
+@dataclass(frozen=True)
+class SceneSettings:
+    option: str = "studio"
+    path: Path | None = None  # the user's own set, for `custom`
+    scale: float = 1.0  # metres in one of that file's units
+    spot: tuple[float, ...] = (0.0, 0.0, 0.0)  # where the character stands, in that file's coordinates
+
+
+@dataclass(frozen=True)
+class Keyframe:
+    """A value that is left out is taken from the keyframes around it."""
+
+    time: float  # seconds in the source file
+    yaw: float | None = None
+    pitch: float | None = None
+    distance: float | None = None
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    option: str = "follow"
+    yaw: float = 0.0  # degrees around the character, from its front towards its left
+    pitch: float = 7.0  # degrees by which the camera looks down
+    distance: float = 1.0  # times the least that keeps the character in frame
+    keyframes: tuple[Keyframe, ...] = ()  # in order of time
 
 
 @dataclass(frozen=True)
 class RenderSettings:
-    width: int = 1280  # pixels; H.264 needs even sizes, so odd ones are rounded up
+    width: int = 1280  # pixels; video codecs need even sizes, so odd ones are rounded up
     height: int = 720
+    scene: SceneSettings = SceneSettings()
+    camera: CameraSettings = CameraSettings()
+    side_by_side: bool = False  # whether the source video shares the picture

@@ -1,22 +1,20 @@
-"""Lights the faces that cover a band of the picture, and lays them over the backdrop."""
+"""Lights one point of the character, or of a user's own set."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from vidanimator.character.mesh import linear_to_srgb
-from vidanimator.render.kernel import inner, kernel
-from vidanimator.render.raster import SAMPLE_X, SAMPLE_Y, SAMPLES, cross, dot, edge_functions, row_of
+from vidanimator.render.kernel import inner
+from vidanimator.render.raster import cross, dot, row_of
 from vidanimator.render.shadows import FloorMap, lit_share
 from vidanimator.render.surface import Surface, Triple, blend, look_up
-from vidanimator.render.textures import TO_LINEAR
 
-LEVELS = 4095  # steps of linear light in the table below; enough for every dark sRGB value to have its own
-TO_SRGB = np.rint(255 * linear_to_srgb(np.arange(LEVELS + 1) / LEVELS)).astype(np.uint8)
 WRAP = 0.2  # how far past its terminator a light reaches, as a cosine: lights are large and soft
 MIN_ROUGHNESS = 0.22  # likewise: even a mirror shows a highlight of some size
 SHOULDER = 0.85  # linear brightness above which highlights roll off
+TOON_EDGE = (0.2, 0.05)  # the cosine at which a toon's shade turns to light, and over how much of it
+TOON_GLINT = (0.985, 0.004, 0.22)  # likewise for its highlight, and that highlight's brightness
 SKY, BOUNCE, KEY = range(3)  # rows of the light table
 
 
@@ -25,35 +23,11 @@ class Frame(NamedTuple):
 
     points: np.ndarray
     normals: np.ndarray
-    projected: np.ndarray
     eye: Triple
     focal: float  # pixels
     lights: np.ndarray
     shadow: FloorMap
-
-
-@kernel
-def shade_band(surface: Surface, frame: Frame, owners: np.ndarray, left: int, top: int, image: np.ndarray) -> None:
-    """Shade each face once in a pixel, at the middle of its samples there. Empties `owners`."""
-    for row in range(owners.shape[0]):
-        for column in range(owners.shape[1]):
-            red = green = blue = covered = 0.0
-            x, y = left + column, top + row
-            for first in range(SAMPLES):
-                face = owners[row, column, first]
-                if face < 0:
-                    continue
-                count = across = down = 0.0
-                for sample in range(first, SAMPLES):
-                    if owners[row, column, sample] == face:
-                        owners[row, column, sample] = -1
-                        count, across, down = count + 1, across + SAMPLE_X[sample], down + SAMPLE_Y[sample]
-                r, g, b = _shade(surface, frame, face, (x + across / count, y + down / count, 1.0))
-                red, green, blue, covered = red + count * r, green + count * g, blue + count * b, covered + count
-            if covered:
-                for channel, light in enumerate((red, green, blue)):
-                    mixed = (light + (SAMPLES - covered) * TO_LINEAR[image[y, x, channel]]) / SAMPLES
-                    image[y, x, channel] = TO_SRGB[min(max(int(mixed * LEVELS + 0.5), 0), LEVELS)]
+    toon: bool
 
 
 @inner
@@ -69,11 +43,9 @@ def _vector(values: np.ndarray, corners: tuple[int, int, int], at: Triple) -> Tr
 
 
 @inner
-def _shade(surface: Surface, frame: Frame, face: int, place: Triple) -> Triple:
+def shade(surface: Surface, frame: Frame, face: int, at: Triple, depth: float, grounded: bool) -> Triple:
+    """Linear RGB at barycentric position `at`. A `grounded` face gets the floor's softer shadow afterwards."""
     corners = surface.faces[face, 0], surface.faces[face, 1], surface.faces[face, 2]
-    p, q, r, determinant = edge_functions(frame.projected, corners)
-    a, b, c = dot(p, place), dot(q, place), dot(r, place)
-    at = a / (a + b + c), b / (a + b + c), c / (a + b + c)
     point = _vector(frame.points, corners, at)
     view = _unit(frame.eye[0] - point[0], frame.eye[1] - point[1], frame.eye[2] - point[2])
     flat = _unit(
@@ -82,7 +54,7 @@ def _shade(surface: Surface, frame: Frame, face: int, place: Triple) -> Triple:
     normal = _unit(*_vector(frame.normals, corners, at))
     if dot(normal, flat) * dot(view, flat) < 0:  # the side that we see, however the face is wound
         normal = -normal[0], -normal[1], -normal[2]
-    pixel = determinant / (a + b + c) / frame.focal / math.sqrt(max(abs(dot(view, flat)), 0.05))
+    pixel = depth / (frame.focal * math.sqrt(max(abs(dot(view, flat)), 0.05)))
 
     material = surface.materials[surface.face_materials[face]]
     tint, texel = material["colour"], (1.0, 1.0, 1.0, 1.0)
@@ -99,8 +71,13 @@ def _shade(surface: Surface, frame: Frame, face: int, place: Triple) -> Triple:
     if material["finish_map"] >= 0:
         texel = look_up(surface, material["finish_map"], face, at, pixel)
         roughness, metallic = roughness * texel[1], metallic * texel[2]
-    key = lit_share(frame.shadow, point, normal) if dot(normal, row_of(frame.lights, KEY)) > -WRAP else 0.0
-    red, green, blue = _reflect(frame.lights, key, normal, view, colour, roughness, metallic)
+    key = 1.0
+    if not grounded and dot(normal, row_of(frame.lights, KEY)) > -WRAP:
+        key = lit_share(frame.shadow, point, normal)
+    if frame.toon:
+        red, green, blue = _two_tones(frame.lights, key, normal, view, colour)
+    else:
+        red, green, blue = _reflect(frame.lights, key, normal, view, colour, roughness, metallic)
     glow, texel = material["emissive"], (1.0, 1.0, 1.0, 1.0)
     if material["emissive_map"] >= 0:
         texel = look_up(surface, material["emissive_map"], face, at, pixel)
@@ -138,6 +115,25 @@ def _reflect(
         green += lights[index, 4] * (colour[1] * coloured + white)
         blue += lights[index, 5] * (colour[2] * coloured + white)
     return red, green, blue
+
+
+@inner
+def _two_tones(lights: np.ndarray, key: float, normal: Triple, view: Triple, colour: Triple) -> Triple:
+    """The sky's light everywhere, and the key's in full or not at all."""
+    towards = row_of(lights, KEY)
+    lit = _step(dot(normal, towards), TOON_EDGE[0], TOON_EDGE[1]) * _step(key, 0.5, 0.3)
+    half = _unit(towards[0] + view[0], towards[1] + view[1], towards[2] + view[2])
+    glint = TOON_GLINT[2] * lit * _step(dot(normal, half), TOON_GLINT[0], TOON_GLINT[1])
+    return (
+        colour[0] * (lights[SKY, 3] + lit * lights[KEY, 3]) + glint,
+        colour[1] * (lights[SKY, 4] + lit * lights[KEY, 4]) + glint,
+        colour[2] * (lights[SKY, 5] + lit * lights[KEY, 5]) + glint,
+    )
+
+
+@inner
+def _step(value: float, edge: float, width: float) -> float:
+    return min(max(0.5 + (value - edge) / width, 0.0), 1.0)
 
 
 @inner

@@ -8,7 +8,8 @@ from jaxtyping import Float
 from scipy.ndimage import gaussian_filter
 
 from vidanimator.render.kernel import inner, kernel
-from vidanimator.render.surface import OPAQUE, Surface, Triple, blend, look_up
+from vidanimator.render.raster import is_opaque
+from vidanimator.render.surface import OPAQUE, Surface, Triple, blend
 
 # Lengths are in character sizes.
 BODY_TEXEL = 1 / 220
@@ -96,12 +97,8 @@ def _draw_heights(surface: Surface, points: np.ndarray, grid: FloorMap, sign: fl
                 at = first, second, 1 - first - second
                 if min(first, second, at[2]) < -1e-9:
                     continue
-                if material["alpha_mode"] != OPAQUE:
-                    alpha = material["colour"][3] * blend(surface.colours, corners, at, 3)
-                    if material["colour_map"] >= 0:
-                        alpha *= look_up(surface, material["colour_map"], face, at, grid.texel)[3]
-                    if alpha < material["cutoff"]:
-                        continue
+                if material["alpha_mode"] != OPAQUE and not is_opaque(surface, face, at, grid.texel, 0.5):
+                    continue
                 values[v, u] = min(values[v, u], sign * blend(points, corners, at, 1))
 
 
@@ -120,3 +117,27 @@ def lit_share(grid: FloorMap, point: Triple, normal: Triple) -> float:
             depth = min(max((grid.values[top + row, left + column] - height) / lift, 0.0), 1.0)
             hidden += depth * (2 - abs(left + column - u)) * (2 - abs(top + row - v))
     return 1 - hidden / 16
+
+
+@kernel
+def darken_band(shadow: FloorMap, rays: np.ndarray, eye: Triple, top: int, dark: np.ndarray) -> None:
+    """Fill `dark` with the floor's shadow where each pixel's ray meets the floor."""
+    values = shadow.values
+    for row in range(len(dark)):
+        for x in range(dark.shape[1]):
+            dark[row, x] = 0
+        y = top + row + 0.5
+        fall = rays[1, 1] * y + rays[1, 2]
+        if not fall < 0 < eye[1]:
+            continue
+        # The camera never rolls, so a row of pixels meets the floor along a line, at even steps.
+        reach = -eye[1] / fall / shadow.texel
+        u0 = (eye[0] - shadow.x) / shadow.texel + reach * (rays[0, 0] * 0.5 + rays[0, 1] * y + rays[0, 2])
+        v0 = (eye[2] - shadow.z) / shadow.texel + reach * (rays[2, 0] * 0.5 + rays[2, 1] * y + rays[2, 2])
+        for x in range(dark.shape[1]):
+            u, v = u0 + x * reach * rays[0, 0], v0 + x * reach * rays[2, 0]
+            if 0 <= u < values.shape[1] - 1 and 0 <= v < values.shape[0] - 1:
+                i, j = int(v), int(u)
+                near = values[i, j] + (values[i, j + 1] - values[i, j]) * (u - j)
+                beyond = values[i + 1, j] + (values[i + 1, j + 1] - values[i + 1, j]) * (u - j)
+                dark[row, x] = near + (beyond - near) * (v - i)

@@ -1,0 +1,5 @@
+option: orbit
+yaw: 0
+pitch: 9
+distance: 1
+keyframes: null

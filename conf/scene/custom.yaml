@@ -1,0 +1,4 @@
+option: custom
+path: null
+scale: 1.0
+spot: null

@@ -1,0 +1,4 @@
+option: green
+path: null
+scale: 1.0
+spot: null

@@ -1,0 +1,4 @@
+option: meadow
+path: null
+scale: 1.0
+spot: null

@@ -1,0 +1,4 @@
+option: neon
+path: null
+scale: 1.0
+spot: null

@@ -1,0 +1,4 @@
+option: transparent
+path: null
+scale: 1.0
+spot: null

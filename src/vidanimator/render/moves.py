@@ -1,0 +1,41 @@
+"""The camera's moves: from where it looks at the character at each moment."""
+
+import numpy as np
+from jaxtyping import Float
+from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
+
+from vidanimator.render.camera import Angles
+from vidanimator.render.settings import CameraSettings
+
+ORBIT_SPEED = 30.0  # degrees a second, at most: a long clip makes one slower turn
+ORBIT_LEAD = 50.0  # degrees before the front at which an orbit may start, so that a short clip shows the face
+DOLLY_START = (-14.0, 7.0, 1.8)  # degrees of yaw and of pitch, and times the distance, away from where it ends
+
+
+def camera_angles(camera: CameraSettings, times: Float[np.ndarray, " frames"]) -> Angles:
+    """`times` are seconds in the source file."""
+    angles = np.tile(np.array([camera.yaw, camera.pitch, camera.distance], float), (len(times), 1))
+    elapsed, duration = times - times[0], max(times[-1] - times[0], 1e-9)
+    if camera.option == "orbit":
+        sweep = min(ORBIT_SPEED * duration, 360.0)
+        angles[:, 0] += sweep * elapsed / duration - min(sweep / 2, ORBIT_LEAD)
+    elif camera.option == "dolly":
+        left = (1 + np.cos(np.pi * elapsed / duration)) / 2
+        angles[:, :2] += np.outer(left, DOLLY_START[:2])
+        angles[:, 2] *= DOLLY_START[2] ** left
+    elif camera.option == "keyframes":
+        for column, name in enumerate(("yaw", "pitch", "distance")):
+            keys = [(key.time, getattr(key, name)) for key in camera.keyframes if getattr(key, name) is not None]
+            if keys:
+                angles[:, column] = _through(np.array(keys), times)
+    return angles
+
+
+def _through(keys: Float[np.ndarray, "keys 2"], times: Float[np.ndarray, " frames"]) -> Float[np.ndarray, " frames"]:
+    """A smooth curve through (time, value) pairs that never overshoots, and is at rest before and after them."""
+    moments, values = keys.T
+    if len(keys) == 1:
+        return np.full(len(times), values[0])
+    slopes = PchipInterpolator(moments, values)(moments, 1)
+    slopes[[0, -1]] = 0
+    return CubicHermiteSpline(moments, values, slopes)(times.clip(moments[0], moments[-1]))

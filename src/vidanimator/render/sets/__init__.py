@@ -1,0 +1,1 @@
+"""The built-in sets: geometry made by code, with its light painted into its vertex colours."""
