@@ -29,6 +29,7 @@ def build_skin(character: Character, rig: Rig) -> Skin:
             parts.append(part)
 
     hosts, heads = _hang(islands, bone_of, rig.joints, len(names))
+    heads[list(rig.pinned)] = rig.joints[list(rig.pinned)]
     humanoid = all(np.isin(limb, islands.parts).any() for limb in _HUMANOID_LIMBS)
     parents = [*PARENTS, *hosts[len(JOINTS) :]] if humanoid else hosts
     order = _parents_first(parents)
