@@ -5,7 +5,7 @@ import json
 import platform
 from pathlib import Path
 
-from vidanimator.conf.schema import OUTPUT_FILES, PEOPLE_FILE, CharacterConfig, Project
+from vidanimator.conf.schema import OUTPUT_FILES, PEOPLE_FILE, Project
 from vidanimator.flows import checks
 from vidanimator.flows.folder import (
     PROJECT_FILE,
@@ -45,9 +45,8 @@ def animate_project(project: Project, out: Path, watcher: Watcher | None = None)
 def _deliver(project: Project, graph: Graph, execution: Execution, folder: Path) -> Result:
     entries, settled = execution.entries, project
     if graph.axes:
-        settled = dataclasses.replace(
-            project, character=CharacterConfig(project.character.path, *entries[graph.axes].tree)
-        )
+        up, forward = entries[graph.axes].tree
+        settled = dataclasses.replace(project, character=dataclasses.replace(project.character, up=up, forward=forward))
     names = {output: OUTPUT_FILES[output] for output in graph.outputs}
     results: Files = {name: entries[graph.outputs[output]].folder / name for output, name in names.items()}
     for step in graph.steps:

@@ -3,6 +3,7 @@
 import contextvars
 import threading
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from vidanimator.flows.server import prefect_api
@@ -14,8 +15,8 @@ POLL = 0.01  # seconds
 STARTING, THREAD = "starting Prefect", "vidanimator-flow"
 
 
-def run_steps(execution: Execution, scratch: Path) -> None:
-    """Raises what the first failing step raised.
+def run_steps(execution: Execution, scratch: Path, steps: Sequence[Step] = ()) -> None:
+    """Complete `steps`, or else all of the execution's. Raises what the first failing step raised.
 
     The flow has a thread of its own, so that Ctrl-C lands here and never inside an import or Prefect's engine.
     """
@@ -25,7 +26,7 @@ def run_steps(execution: Execution, scratch: Path) -> None:
             execution.watcher.started(STARTING)
             with prefect_api(scratch):
                 execution.watcher.finished(STARTING)
-                _run_flow(execution)
+                _run_flow(execution, steps or execution.steps)
         except BaseException as error:
             execution.stop(error)
 
@@ -46,7 +47,7 @@ def still_computing() -> bool:
     return any(thread.name == THREAD for thread in threading.enumerate())
 
 
-def _run_flow(execution: Execution) -> None:
+def _run_flow(execution: Execution, steps: Sequence[Step]) -> None:
     from prefect import flow
     from prefect.futures import PrefectFuture, wait
     from prefect.task_runners import ThreadPoolTaskRunner
@@ -54,11 +55,12 @@ def _run_flow(execution: Execution) -> None:
     from vidanimator.tasks.cached import cached_task
 
     # A task holds its thread while it waits for its inputs, so each needs one.
-    @flow(name="animate", task_runner=ThreadPoolTaskRunner(len(execution.steps)), persist_result=False)
+    @flow(name="animate", task_runner=ThreadPoolTaskRunner(len(steps)), persist_result=False)
     def animate() -> None:
         futures: dict[Step, PrefectFuture] = {}
-        for step in execution.steps:
-            futures[step] = cached_task(step, execution).submit(wait_for=[futures[source] for source in step.inputs])
+        for step in steps:
+            earlier = [futures[source] for source in step.inputs if source in futures]
+            futures[step] = cached_task(step, execution).submit(wait_for=earlier)
         wait(list(futures.values()))
         if execution.errors:
             raise execution.errors[0]

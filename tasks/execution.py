@@ -31,13 +31,13 @@ class Stopped(Exception):
 
 
 class Execution:
-    def __init__(self, steps: Sequence[Step], store: Lease, watcher: Watcher) -> None:
+    def __init__(self, steps: Sequence[Step], store: Lease, watcher: Watcher, keys: Keys | None = None) -> None:
         self.steps = steps  # each after its inputs
         self.watcher = watcher
         self.entries: dict[Step, Entry] = {}
         self.seconds: dict[Step, float] = {}  # of the steps that this run computed
         self.errors: list[BaseException] = []  # the first is the cause
-        self._store, self._keys = store, Keys()
+        self._store, self._keys = store, keys or Keys()
 
     def find_stored(self) -> bool:
         """Take what the store already has, and say whether that is everything."""

@@ -1,7 +1,7 @@
 """A step's key: a digest of everything that its result depends on."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,8 @@ CODEC = "vidanimator.store.codec"  # what every result is saved and loaded by
 class Keys:
     """The keys of one run, which reads each file once for them."""
 
-    def __init__(self) -> None:
+    def __init__(self, digest: Callable[[Path], str] = digest_file) -> None:
+        self._read = digest
         self._digests: dict[Path, str] = {}
 
     def of(self, step: Step, entries: Mapping[Step, Entry]) -> str:
@@ -39,7 +40,7 @@ class Keys:
 
     def confirm(self, step: Step, entries: Mapping[Step, Entry]) -> None:
         """Refuse a result whose files changed while it was computed: it would be stored under the old bytes' key."""
-        again = Keys()
+        again = Keys(self._read)
         again.of(step, entries)
         for path, digest in again._digests.items():
             if digest != self._digests[path]:
@@ -47,5 +48,5 @@ class Keys:
 
     def _digest(self, path: Path) -> str:
         if path not in self._digests:
-            self._digests[path] = digest_file(path)
+            self._digests[path] = self._read(path)
         return self._digests[path]

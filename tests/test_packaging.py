@@ -14,6 +14,8 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).parents[1]
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 REQUIRED = {canonicalize_name(Requirement(line).name) for line in SETTINGS["project"]["dependencies"]}
+EXTRAS = SETTINGS["project"]["optional-dependencies"]
+OPTIONAL = {canonicalize_name(Requirement(line).name) for line in EXTRAS["deepmotion"] + EXTRAS["usd"]}
 
 
 @pytest.fixture(scope="module")
@@ -29,12 +31,12 @@ def test_every_package_is_listed(modules):
 def test_what_is_imported_is_what_is_required(modules):
     distributions = importlib.metadata.packages_distributions()
     outside = {name for name in modules if "." not in name} - sys.stdlib_module_names - {"vidanimator"}
-    assert {canonicalize_name(distributions[name][0]) for name in outside} == REQUIRED
+    assert {canonicalize_name(distributions[name][0]) for name in outside} == REQUIRED | OPTIONAL
 
 
 def test_every_requirement_has_its_licence_listed():
     listed = (ROOT / "docs" / "licences.md").read_text(encoding="utf-8").lower()
-    assert [name for name in REQUIRED if f"`{name}`" not in listed] == []
+    assert [name for name in REQUIRED | OPTIONAL if f"`{name}`" not in listed] == []
 
 
 def test_the_lock_file_names_no_registry():

@@ -1,5 +1,7 @@
 """The commands. Each imports what it needs when it runs, so that --help is quick."""
 
+import threading
+import webbrowser
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,13 +10,13 @@ import click
 
 from vidanimator.api import DEFAULT_OUT
 from vidanimator.errors import InputError
+from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO, SAMPLES, sample_character
 from vidanimator.version import __version__
 
 if TYPE_CHECKING:
     from vidanimator.conf.schema import Project
 
-SAMPLES = Path(__file__).parents[1] / "samples"
-SAMPLE_CHARACTERS = ("mascot", "dinosaur", "flower")  # the first is the default
+DEFAULT_PROJECT = "my-animation/project.yaml"
 SECONDS_A_DAY = 86400
 
 _SETTINGS_HELP = """\b
@@ -76,7 +78,28 @@ def demo(settings: tuple[str, ...], out: str) -> None:
     if settings and "=" not in settings[0]:
         name = values.one_of(*SAMPLE_CHARACTERS)(values.Raw("the sample character", settings[0], SAMPLES))
         settings = settings[1:]
-    _animate(project_from_paths(SAMPLES / "dance.mp4", SAMPLES / f"{name}.glb", overrides=settings), out)
+    _animate(project_from_paths(SAMPLE_VIDEO, sample_character(name), overrides=settings), out)
+
+
+@commands.command()
+@click.argument("project", default=DEFAULT_PROJECT, metavar="[PROJECT.yaml]")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="By default 8750, or any free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def studio(project: str, port: int | None, no_browser: bool) -> None:
+    """Make and correct an animation in the browser.
+
+    Every change is saved in PROJECT.yaml, which need not exist yet (by default, my-animation/project.yaml).
+    """
+    from vidanimator.conf.load import typed_path
+    from vidanimator.server.launch import serve
+
+    def announce(address: str) -> None:
+        click.echo(f"The studio is at {address}\nChanges are saved in {file}. Press Ctrl-C to stop.")
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    file = typed_path("the project file", project)
+    serve(file, port, announce)
 
 
 def _animate(project: "Project", out: str) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from jaxtyping import Bool
+from jaxtyping import Bool, Float
 from scipy.spatial import KDTree
 
 from vidanimator.body.skeleton import INDEX
@@ -26,7 +26,7 @@ def select_points(character: Character, rig: Rig, patch: WeightPatch) -> Bool[np
         chosen &= rig.labels == INDEX[patch.from_part]
         asked.append(f"follows {patch.from_part}")
     if patch.vertices is not None:
-        chosen &= _saved_points(character, patch.vertices)
+        chosen &= saved_points(character, patch.vertices)
         asked.append(f"is listed in {patch.vertices.name}")
     if not chosen.any():
         raise InputError(
@@ -36,7 +36,7 @@ def select_points(character: Character, rig: Rig, patch: WeightPatch) -> Bool[np
     return chosen
 
 
-def _saved_points(character: Character, path: Path) -> Bool[np.ndarray, " points"]:
+def saved_points(character: Character, path: Path) -> Bool[np.ndarray, " points"]:
     try:
         positions = np.asarray(np.lib.format.open_memmap(path, "r"), float)
     except (OSError, ValueError, TypeError) as error:
@@ -53,3 +53,8 @@ def _saved_points(character: Character, path: Path) -> Bool[np.ndarray, " points
             "use the mesh that the selection was made for, or select again."
         )
     return np.isin(np.arange(len(character.points)), found)
+
+
+def in_file_coordinates(character: Character, points: Float[np.ndarray, "*batch 3"]) -> Float[np.ndarray, "*batch 3"]:
+    """From the unit frame to the frame in which patches save positions."""
+    return (points - character.file_to_unit[:, 3]) @ np.linalg.inv(character.file_to_unit[:, :3]).T

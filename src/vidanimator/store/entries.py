@@ -29,7 +29,7 @@ def write_entry(folder: Path, key: str, value: object, warnings: Sequence[str]) 
     from vidanimator.store.codec import write_value
 
     tree = None if value is None else write_value(value, folder)
-    files = {file.name: digest_file(file) for file in folder.iterdir()}
+    files = {file.relative_to(folder).as_posix(): digest_file(file) for file in folder.rglob("*") if file.is_file()}
     body = {"key": key, "value": tree, "warnings": list(warnings), "files": files}
     (folder / MANIFEST).write_text(json.dumps({"body": body, "checksum": digest_json(body)}))
 

@@ -47,5 +47,5 @@ def _usage(entries: list[Path]) -> Usage:
     size = 0
     for entry in entries:
         with suppress(FileNotFoundError, NotADirectoryError):  # pruned meanwhile
-            size += sum(file.stat().st_size for file in entry.iterdir())
+            size += sum(file.stat().st_size for file in entry.rglob("*") if file.is_file())
     return Usage(len(entries), size)

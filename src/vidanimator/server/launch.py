@@ -1,0 +1,68 @@
+"""Starting and stopping the studio's server."""
+
+import gc
+import os
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+
+from vidanimator.errors import InputError
+from vidanimator.flows.checks import check_folder
+from vidanimator.flows.server import LOOPBACK, prefect_api
+from vidanimator.server.app import PAGE, create_app
+from vidanimator.server.document import Document
+from vidanimator.server.studio import Studio
+from vidanimator.server.work import whole_project
+from vidanimator.store.lease import open_store
+
+USUAL_PORT = 8750
+GRACE = 1  # seconds that open requests get to finish
+
+
+class Server(uvicorn.Server):
+    def __init__(self, studio: Studio) -> None:
+        settings = {"log_level": "critical", "lifespan": "off", "ws": "none", "timeout_graceful_shutdown": GRACE}
+        super().__init__(uvicorn.Config(create_app(studio), **settings))
+        self._studio = studio
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._studio.close()  # which answers the pages that are waiting for news
+        await super().shutdown(sockets)
+
+
+def serve(file: Path, port: int | None, announce: Callable[[str], None]) -> None:
+    """Until Ctrl-C. `announce` gets the address once requests to it will be answered."""
+    if not (PAGE / "index.html").is_file():
+        raise InputError(f"{PAGE} does not hold the studio's page; install VidAnimator again, which builds it.")
+    if file.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(f"{file} is not a project file; give one that ends in .yaml, and upload the rest in the page.")
+    check_folder(file.parent, "vidanimator studio ")
+    document = Document(file)
+    artifacts = whole_project(document.settings).artifacts
+    check_folder(artifacts, "artifacts: ")
+    with listen(port) as listener, open_store(artifacts) as store:
+        threading.Thread(target=_warm_up, args=[store.scratch], daemon=True).start()
+        server = Server(Studio(document, store))
+        announce(f"http://{LOOPBACK}:{listener.getsockname()[1]}/")
+        server.run([listener])
+
+
+def listen(port: int | None) -> socket.socket:
+    try:
+        listener = socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return listen(0)
+        raise InputError(f"Port {port} cannot be used ({os.strerror(error.errno or 0)}); choose another.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an acknowledgement
+    return listener
+
+
+def _warm_up(scratch: Path) -> None:
+    """Start Prefect while the user looks for their files."""
+    with suppress(InputError), prefect_api(scratch):  # the first job reports a server that does not answer
+        gc.freeze()  # or a full collection would go through all of its objects, in the middle of an edit

@@ -1,0 +1,38 @@
+// The server's results, unpacked.
+import { bytes, floats, indices, shorts } from "./arrays";
+import type { Schemas } from "./client";
+
+export function readClip(clip: Schemas["Clip"]) {
+  return {
+    ...clip,
+    rest: floats(clip.rest),
+    rotations: floats(clip.rotations),
+    translations: floats(clip.translations),
+  };
+}
+
+export function readSkinning(skinning: Schemas["Skinning"]) {
+  return { bones: bytes(skinning.bones), weights: shorts(skinning.weights) };
+}
+
+export function readShape(shape: Schemas["Shape"]) {
+  return { points: floats(shape.points), faces: indices(shape.faces), pieces: indices(shape.pieces) };
+}
+
+export function readParts(parts: Schemas["Parts"]) {
+  return { labels: bytes(parts.labels), joints: floats(parts.joints) };
+}
+
+export function readMotion({ clip, confidence, in_video }: Schemas["HumanMotion"]) {
+  return {
+    clip: readClip(clip),
+    confidence: confidence ? floats(confidence) : null,
+    inVideo: in_video ? floats(in_video) : null,
+  };
+}
+
+export type Clip = ReturnType<typeof readClip>;
+export type Skinning = ReturnType<typeof readSkinning>;
+export type Shape = ReturnType<typeof readShape>;
+export type Parts = ReturnType<typeof readParts>;
+export type Motion = ReturnType<typeof readMotion>;

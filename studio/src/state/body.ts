@@ -1,0 +1,36 @@
+// The body's parts: their names, and the colours that they have on both the human and the character.
+import { catalogue } from "../api/client";
+
+export const JOINTS = catalogue.joints;
+export const HIPS = JOINTS.indexOf("Hips");
+
+// Warm on the left and cool on the right, with light and dark taking turns along each limb.
+const COLOURS: Record<string, string> = {
+  Head: "#f9dc5c",
+  Neck: "#b5835a",
+  Spine2: "#a78bfa",
+  Spine1: "#6547d1",
+  Spine: "#dccdff",
+  Hips: "#8d99ae",
+  LeftShoulder: "#ffc9ae",
+  LeftArm: "#ff8a3d",
+  LeftForeArm: "#e02f37",
+  LeftHand: "#ffa3cf",
+  RightShoulder: "#bfe8ff",
+  RightArm: "#3fa7ff",
+  RightForeArm: "#2b55e0",
+  RightHand: "#5eead4",
+  LeftUpLeg: "#e454f5",
+  LeftLeg: "#b01f5c",
+  LeftFoot: "#ff8080",
+  LeftToeBase: "#ffe9cf",
+  RightUpLeg: "#22b85a",
+  RightLeg: "#c2f25e",
+  RightFoot: "#10968a",
+  RightToeBase: "#d4fbe8",
+};
+
+export const colourOf = (joint: number) => COLOURS[JOINTS[joint]];
+export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+export const nameOf = (joint: number) => capitalised(catalogue.plain_names[joint]);
+export const sideOf = (joint: string) => joint.match(/^(Left|Right)/)?.[0].toLowerCase() ?? "middle";

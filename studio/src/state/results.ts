@@ -1,0 +1,55 @@
+// The pipeline's results, fetched as the server announces them.
+import { floats } from "../api/arrays";
+import { answer, api } from "../api/client";
+import { readClip, readMotion, readParts, readShape, readSkinning } from "../api/payloads";
+import { loadMeshes } from "../three/meshes";
+import { results } from "./project";
+import { resource } from "./resource";
+import { showingBefore, view } from "./view";
+
+const at = (key: string) => ({ params: { path: { key } } });
+const character = () => results.value.character;
+
+export const humanBody = resource(
+  () => (view.value === "upload" ? undefined : "human"),
+  async () => {
+    const { height, shape, parts, skinning } = await answer(api.GET("/api/human"));
+    return { height, shape: readShape(shape), parts: readParts(parts), skinning: readSkinning(skinning) };
+  },
+);
+
+export const people = resource(
+  () => results.value.people,
+  async (key) => {
+    const sightings = await answer(api.GET("/api/people/{key}", at(key)));
+    return sightings.map(({ times, boxes }) => ({ times, boxes: floats(boxes) }));
+  },
+);
+
+export const motion = resource(
+  () => (showingBefore.value ? undefined : results.value.human) ?? results.value.captured,
+  async (key) => readMotion(await answer(api.GET("/api/motion/{key}", at(key)))),
+  () => results.value.captured,
+);
+
+export const model = resource(character, (key) => loadMeshes(`/api/model/${key}`));
+
+export const shape = resource(
+  () => (view.value === "weights" ? character() : undefined),
+  async (key) => readShape(await answer(api.GET("/api/shape/{key}", at(key)))),
+);
+
+export const parts = resource(
+  () => (view.value === "weights" ? results.value[showingBefore.value ? "predicted" : "rig"] : undefined),
+  async (key) => readParts(await answer(api.GET("/api/parts/{key}", at(key)))),
+  character,
+);
+
+export const animation = resource(
+  () => (showingBefore.value ? results.value.unedited : undefined) ?? results.value.animation,
+  async (key) => {
+    const { clip, skinning } = await answer(api.GET("/api/animation/{key}", at(key)));
+    return { key, clip: readClip(clip), skinning: readSkinning(skinning) };
+  },
+  character,
+);

@@ -1,0 +1,24 @@
+// What this tab is looking at.
+import { signal } from "@preact/signals";
+
+const VIEWS = ["upload", "capture", "pose", "transfer", "weights", "results"] as const;
+export type View = (typeof VIEWS)[number];
+
+const named = (): View => VIEWS.find((name) => `#${name}` === location.hash) ?? "upload";
+
+export const view = signal(named());
+export const showingBefore = signal(false); // the result without any edit
+export const notice = signal<{ text: string; bad: boolean } | null>(null);
+
+window.addEventListener("hashchange", () => {
+  view.value = named();
+  showingBefore.value = false;
+});
+
+export function complain(error: Error): void {
+  notice.value = { text: error.message, bad: true };
+}
+
+export function mention(text: string): void {
+  notice.value = { text, bad: false };
+}

@@ -1,0 +1,103 @@
+import {
+  Bone,
+  BufferAttribute,
+  BufferGeometry,
+  Group,
+  type Material,
+  Matrix4,
+  Skeleton,
+  SkinnedMesh,
+  Vector3,
+} from "three";
+import type { Clip, Skinning } from "../api/payloads";
+
+const TRAVEL_SMOOTHING = 0.7; // seconds on each side: a camera follows travel slower than this, and ignores sway
+
+export interface Piece {
+  geometry: BufferGeometry;
+  material: Material;
+}
+
+/** Meshes on bones, skinned by the graphics card. */
+export class Figure extends Group {
+  readonly bones: Bone[];
+  readonly meshes: SkinnedMesh[];
+  private readonly skeleton: Skeleton;
+
+  /** `bound` is where each joint lies in the meshes. `vertexOf` gives a geometry's vertices their rows of `skinning`. */
+  constructor(
+    readonly clip: Clip,
+    pieces: Piece[],
+    skinning: Skinning,
+    bound: Float32Array,
+    vertexOf: (geometry: BufferGeometry) => (index: number) => number,
+  ) {
+    super();
+    this.bones = clip.parents.map(() => new Bone());
+    for (const [index, parent] of clip.parents.entries()) (this.bones[parent] ?? this).add(this.bones[index]);
+    const inverses = this.bones.map((_, i) =>
+      new Matrix4().makeTranslation(new Vector3().fromArray(bound, 3 * i).negate()),
+    );
+    this.skeleton = new Skeleton(this.bones, inverses);
+    this.meshes = pieces.map(({ geometry, material }) => {
+      const mesh = new SkinnedMesh(withSkinning(geometry, skinning, vertexOf(geometry)), material);
+      mesh.bind(this.skeleton, new Matrix4());
+      mesh.frustumCulled = false; // its bounds would be worked out on the processor
+      mesh.castShadow = true;
+      mesh.boundingSphere = geometry.boundingSphere;
+      return mesh;
+    });
+    this.add(...this.meshes);
+  }
+
+  pose(frame: number): void {
+    const first = Math.min(frame, this.clip.frames - 1) * this.bones.length;
+    for (const [index, bone] of this.bones.entries()) {
+      bone.quaternion.fromArray(this.clip.rotations, 4 * (first + index));
+      bone.position.fromArray(this.clip.translations, 3 * (first + index));
+    }
+    this.updateMatrixWorld();
+  }
+
+  /** The root's place on the floor, averaged over the frames around this one. */
+  travel(frame: number): [x: number, z: number] {
+    const { fps, frames, translations } = this.clip;
+    const reach = Math.ceil(TRAVEL_SMOOTHING * fps);
+    let [x, z] = [0, 0];
+    for (let step = -reach; step <= reach; step++) {
+      const at = 3 * this.bones.length * Math.min(Math.max(frame + step, 0), frames - 1);
+      const share = (reach + 1 - Math.abs(step)) / (reach + 1) ** 2;
+      [x, z] = [x + share * translations[at], z + share * translations[at + 2]];
+    }
+    return [x, z];
+  }
+
+  discard(): void {
+    this.removeFromParent();
+    this.skeleton.dispose();
+    for (const mesh of this.meshes) mesh.geometry.dispose();
+  }
+}
+
+function withSkinning(plain: BufferGeometry, skinning: Skinning, vertexOf: (index: number) => number): BufferGeometry {
+  const count = plain.attributes.position.count;
+  const [bones, weights] = [new Uint8Array(4 * count), new Uint16Array(4 * count)];
+  for (let index = 0; index < count; index++) {
+    const row = 4 * vertexOf(index);
+    for (let k = 0; k < 4; k++) {
+      bones[4 * index + k] = skinning.bones[row + k];
+      weights[4 * index + k] = skinning.weights[row + k];
+    }
+  }
+  const geometry = new BufferGeometry().setIndex(plain.index);
+  for (const [name, attribute] of Object.entries(plain.attributes)) geometry.setAttribute(name, attribute);
+  geometry.setAttribute("skinIndex", new BufferAttribute(bones, 4));
+  return geometry.setAttribute("skinWeight", new BufferAttribute(weights, 4, true));
+}
+
+/** The server puts each vertex's number in a model's last UV set. */
+export function modelVertices(geometry: BufferGeometry): (index: number) => number {
+  const { uv, uv1, uv2, uv3 } = geometry.attributes;
+  const numbers = uv3 ?? uv2 ?? uv1 ?? uv;
+  return (index) => numbers.getX(index);
+}

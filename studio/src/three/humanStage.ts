@@ -1,0 +1,59 @@
+// The captured motion, on the human mesh.
+import { computed, effect, signal } from "@preact/signals";
+import { BufferAttribute, BufferGeometry, MeshPhongMaterial, Vector3 } from "three";
+import type { Shape } from "../api/payloads";
+import { JOINTS } from "../state/body";
+import { frame } from "../state/clock";
+import { humanBody, motion } from "../state/results";
+import { Figure } from "./figure";
+import { Room } from "./room";
+import { once, Viewport } from "./viewport";
+
+const HIP_HEIGHT = 3 * JOINTS.indexOf("LeftUpLeg") + 1; // its place in an array of joints
+
+export function shapeGeometry({ points, faces }: Shape): BufferGeometry {
+  const geometry = new BufferGeometry().setIndex(new BufferAttribute(faces, 1));
+  geometry.setAttribute("position", new BufferAttribute(points.slice(), 3)).computeVertexNormals();
+  geometry.computeBoundingSphere();
+  return geometry;
+}
+
+export const humanStage = once(() => {
+  const [viewport, room] = [new Viewport(), new Room()];
+  const material = new MeshPhongMaterial({ color: "#a9b0cf", specular: "#22222c", shininess: 24 });
+  const figure = signal<Figure | null>(null);
+  viewport.scene.add(room);
+
+  // The mesh is made as tall as gives it this person's legs.
+  const height = computed(() => {
+    const [rest, joints] = [motion.value?.clip.rest, humanBody.value?.parts.joints];
+    return rest && joints ? rest[HIP_HEIGHT] / joints[HIP_HEIGHT] : 0;
+  });
+  const geometry = computed(() => {
+    const size = height.value;
+    return humanBody.value && size ? shapeGeometry(humanBody.value.shape).scale(size, size, size) : null;
+  });
+
+  effect(() => viewport.frame(new Vector3(0, 0.54 * height.value, 0), 0.85 * height.value, 1.12 * height.value || 1));
+  effect(() => {
+    const [body, clip] = [humanBody.value, motion.value?.clip];
+    if (!body || !clip || !geometry.value) return;
+    const bound = body.parts.joints.map((x) => x * height.value);
+    const made = new Figure(clip, [{ geometry: geometry.value, material }], body.skinning, bound, () => (i) => i);
+    viewport.scene.add(made);
+    figure.value = made;
+    return () => {
+      made.discard();
+      figure.value = null;
+    };
+  });
+  effect(() => {
+    viewport.redraw();
+    if (!figure.value) return;
+    figure.value.pose(frame.value);
+    const [x, z] = figure.value.travel(frame.value);
+    room.place(x, z, height.value);
+    viewport.follow(x, z);
+  });
+  return { viewport, figure };
+});

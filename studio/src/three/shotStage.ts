@@ -1,0 +1,135 @@
+// The character in its scene, through the camera that the renderer will use.
+import { computed, effect, signal } from "@preact/signals";
+import {
+  BackSide,
+  Color,
+  DirectionalLight,
+  Group,
+  HemisphereLight,
+  Mesh,
+  MeshBasicMaterial,
+  MeshToonMaterial,
+  PlaneGeometry,
+  ShadowMaterial,
+  Vector3,
+} from "three";
+import { answer, api } from "../api/client";
+import { frame } from "../state/clock";
+import { project, results } from "../state/project";
+import { resource } from "../state/resource";
+import { animation, model } from "../state/results";
+import { view } from "../state/view";
+import { Figure, modelVertices, type Piece } from "./figure";
+import { loadMeshes, release, type Surface } from "./meshes";
+import { sun } from "./room";
+import { once, Viewport } from "./viewport";
+
+const OUTLINE = 0.006; // of the character's size
+const SHADOW_LIFT = 0.002;
+
+export const shot = resource(
+  () => {
+    const { character, animation } = results.value;
+    return view.value === "results" && animation ? `${character}/${animation}/${project.value.staging}` : undefined;
+  },
+  async (key) => {
+    const [character, animation] = key.split("/");
+    const [described, backdrop] = await Promise.all([
+      answer(api.GET("/api/shot/{character}/{animation}", { params: { path: { character, animation } } })),
+      loadMeshes(`/api/backdrop/${character}/${animation}`),
+    ]);
+    return { ...described, backdrop };
+  },
+  () => results.value.character,
+);
+
+type Look = NonNullable<typeof shot.value>["look"];
+
+/** Lights and a catcher of shadows, around the origin. */
+function lighting({ key, fills, sky, bounce, ambient, shadow }: Look, size: number): Group {
+  const rig = new Group().add(new HemisphereLight(sky, bounce, ambient * Math.PI));
+  for (const { towards, colour, strength } of [key, ...fills]) {
+    const light =
+      towards === key.towards
+        ? sun(colour, strength * Math.PI, size)
+        : new DirectionalLight(colour, strength * Math.PI);
+    light.position.fromArray(towards).setLength(4 * size);
+    rig.add(light, light.target);
+  }
+  const { r, g, b } = new Color(shadow).convertLinearToSRGB();
+  const ground = new Mesh(
+    new PlaneGeometry(6 * size, 6 * size),
+    new ShadowMaterial({ opacity: 1 - (r + g + b) / 3, depthWrite: false }),
+  );
+  ground.rotateX(-Math.PI / 2).position.y = SHADOW_LIFT * size;
+  ground.receiveShadow = true;
+  ground.renderOrder = 1;
+  return rig.add(ground);
+}
+
+function dressed(meshes: Surface[], { toon, outline }: Look, size: number): Piece[] {
+  const pieces: Piece[] = meshes.map(({ geometry, material }) => {
+    const { color, map, vertexColors, side, alphaTest, transparent, opacity } = material;
+    const flat = () => new MeshToonMaterial({ color, map, vertexColors, side, alphaTest, transparent, opacity });
+    return { geometry, material: toon ? flat() : material };
+  });
+  if (!outline) return pieces;
+  const ink = new MeshBasicMaterial({ color: outline, side: BackSide });
+  ink.defines = { WIDTH: (OUTLINE * size).toExponential(4) };
+  ink.onBeforeCompile = (shader) => {
+    shader.vertexShader = shader.vertexShader.replace(
+      "<begin_vertex>",
+      "<begin_vertex>\ntransformed += WIDTH * normal;",
+    );
+  };
+  return [...pieces, ...meshes.map(({ geometry }) => ({ geometry, material: ink }))];
+}
+
+export const shotStage = once(() => {
+  const viewport = new Viewport();
+  const { camera, scene } = viewport;
+  const figure = signal<Figure | null>(null);
+  const lights = computed(() => shot.value && lighting(shot.value.look, shot.value.size));
+  viewport.orbit.enabled = false;
+
+  effect(() => {
+    if (!shot.value || !lights.value) return;
+    const { look, size, field_of_view, backdrop } = shot.value;
+    const set = new Group().add(lights.value, ...backdrop);
+    scene.background = look.transparent ? null : new Color(look.background);
+    scene.add(set);
+    Object.assign(camera, { fov: field_of_view, near: size / 10, far: 2000 * size }).updateProjectionMatrix();
+    return () => {
+      set.removeFromParent().traverse((object) => object instanceof DirectionalLight && object.dispose());
+      release(backdrop);
+    };
+  });
+  effect(() => {
+    if (!shot.value || !model.value || !animation.value) return;
+    const { clip, skinning } = animation.value;
+    const made = new Figure(
+      clip,
+      dressed(model.value, shot.value.look, shot.value.size),
+      skinning,
+      clip.rest,
+      modelVertices,
+    );
+    scene.add(made);
+    figure.value = made;
+    return () => {
+      made.discard();
+      figure.value = null;
+    };
+  });
+  effect(() => {
+    viewport.redraw();
+    if (!shot.value || !figure.value) return;
+    const at = Math.min(frame.value, shot.value.eyes.length - 1);
+    const [x, z] = figure.value.travel(at);
+    figure.value.pose(at);
+    lights.value?.position.set(x, 0, z);
+    camera.position.fromArray(shot.value.eyes[at]);
+    camera.lookAt(new Vector3().fromArray(shot.value.targets[at]));
+  });
+  return { viewport };
+});

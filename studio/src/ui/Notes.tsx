@@ -1,0 +1,21 @@
+import { Info } from "lucide-preact";
+import { jobs } from "../state/project";
+
+/** The pipeline's warnings name keys of the project file, for which the studio has controls. */
+function forTheStudio(warning: string): string[] {
+  if (warning.includes("video.person")) return [];
+  return [warning.replace(/ \(character\.up=.*$/, ". Turn it if that is wrong.")];
+}
+
+export function Notes({ of }: { of: string }) {
+  return (
+    <>
+      {jobs.value[of]?.warnings.flatMap(forTheStudio).map((text) => (
+        <div class="note" key={text}>
+          <Info size={16} />
+          <p>{text}</p>
+        </div>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import { CircleAlert, Hourglass, Play, RotateCcw, Upload } from "lucide-preact";
+import { commandJob } from "../state/commands";
+import { characterName, jobs } from "../state/project";
+import { view } from "../state/view";
+import { Button } from "./controls";
+
+const DOING: Record<string, string> = {
+  preview: "Converting the video for your browser",
+  detect: "Finding people in the video",
+  capture: "Working out the motion",
+  character: "Reading the character",
+  weights: "Finding its arms, legs and head",
+  pose_edits: "Applying your edits",
+  weight_edits: "Applying your edits",
+  transfer: "Moving the character",
+  polish: "Planting the feet",
+  render: "Rendering",
+  export: "Writing the file",
+};
+
+export const doing = (stage: string | null) => DOING[stage ?? ""] ?? "Getting ready";
+
+export function Progress({
+  label,
+  fraction,
+  onCancel,
+}: {
+  label: string;
+  fraction: number | null;
+  onCancel?(): unknown;
+}) {
+  return (
+    <div class="progress" role="status">
+      <span>{label}…</span>
+      <span class="figure">{fraction === null || `${Math.floor(100 * fraction)}%`}</span>
+      <div class={fraction === null ? "bar endless" : "bar"}>
+        <div style={{ width: `${100 * (fraction ?? 0.3)}%` }} />
+      </div>
+      {onCancel && <Button label="Cancel" onClick={onCancel} />}
+    </div>
+  );
+}
+
+/** A job that is not done: its progress, or why it is not running and how to start it. */
+export function JobStatus({ name }: { name: string }) {
+  const job = jobs.value[name];
+  const start = () => commandJob(name, "start");
+  if (!job || job.status === "done") return null;
+  if (job.status === "running") {
+    return <Progress label={doing(job.stage)} fraction={job.fraction} onCancel={() => commandJob(name, "stop")} />;
+  }
+  const failed = job.status === "failed";
+  const idle = name === "capture" ? "Capture has not run. A shorter trim is quicker." : "This was cancelled.";
+  return (
+    <div class={failed ? "note bad" : "note"} role={failed ? "alert" : "status"}>
+      {failed ? <CircleAlert size={16} /> : <Hourglass size={16} />}
+      <p>{job.error ?? idle}</p>
+      <Button label={failed ? "Try again" : "Start"} icon={failed ? RotateCcw : Play} onClick={start} />
+    </div>
+  );
+}
+
+/** Covers a panel until `ready`, and says what it is waiting for. */
+export function Waiting({ ready, needs }: { ready: unknown; needs: ("capture" | "character")[] }) {
+  if (ready) return null;
+  const lacking = needs.filter((name) => (name === "character" ? !characterName.value : !jobs.value.capture));
+  const busy = [...needs, "edits"].find((name) => (jobs.value[name]?.status ?? "done") !== "done");
+  if (!lacking.length) {
+    return <div class="waiting">{busy ? <JobStatus name={busy} /> : <Progress label="Loading" fraction={null} />}</div>;
+  }
+  const what = lacking.map((name) => (name === "capture" ? "a video" : "a character")).join(" and ");
+  return (
+    <div class="waiting">
+      <strong>This needs {what}</strong>
+      {view.value !== "upload" && (
+        <a class="button plain" href="#upload">
+          <Upload size={16} /> Go to Upload
+        </a>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+// The source video: one element for all views, kept in step with the clock.
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { frame, jumps, lead, playing, timeOf } from "../state/clock";
+import { commandJob } from "../state/commands";
+import { results, source } from "../state/project";
+
+const INTO_FRAME = 0.004; // seconds: at a frame's very start, rounding could show the one before
+
+export const player = Object.assign(document.createElement("video"), { playsInline: true, preload: "auto" });
+export const muted = signal(false);
+export const onShow = signal(false); // whether a view has the player
+const undecodable = signal<string | null>(null); // the key of a source that this browser cannot play
+
+export const address = computed(() => {
+  if (!source.value?.aspect) return null;
+  if (undecodable.value !== source.value.key) return `/api/source/${source.value.key}`;
+  return results.value.preview ? `/api/preview/${results.value.preview}` : null;
+});
+
+function askForCopy(): void {
+  if (!source.value || undecodable.value === source.value.key) return;
+  undecodable.value = source.value.key;
+  commandJob("preview", "start");
+}
+
+/** One seek at a time, or scrubbing would never show a frame. */
+function catchUp(): void {
+  const wanted = timeOf(frame.value) + INTO_FRAME;
+  if (!player.readyState || player.seeking) return;
+  if (Math.abs(player.currentTime - Math.min(wanted, player.duration)) > INTO_FRAME / 2) player.currentTime = wanted;
+}
+
+function sync(): void {
+  if (playing.value && player.readyState) player.currentTime = timeOf(frame.value) + INTO_FRAME;
+  else catchUp();
+  // A browser may refuse sound before the first click; the clock then runs without the video.
+  if (playing.value && onShow.value && player.readyState) player.play().catch(() => {});
+  else player.pause();
+}
+
+player.onerror = askForCopy;
+// With sound that it knows and a picture that it does not, a browser plays the sound and reports no error.
+player.onloadedmetadata = () => (player.videoWidth ? sync() : askForCopy());
+player.onseeked = () => playing.value || catchUp();
+lead(() => (player.paused || player.ended || !player.readyState ? null : player.currentTime));
+
+effect(() => {
+  if (address.value) player.src = address.value;
+  else player.removeAttribute("src");
+});
+effect(() => {
+  player.muted = muted.value;
+});
+effect(() => {
+  const [going, shown] = [playing.value, onShow.value, jumps.value];
+  if (shown && !going) frame.value; // a paused video follows every change of frame
+  untracked(sync);
+});

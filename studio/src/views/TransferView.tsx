@@ -1,0 +1,85 @@
+import { ArrowRight } from "lucide-preact";
+import { editMotion, set } from "../state/commands";
+import { options } from "../state/project";
+import { motion } from "../state/results";
+import { brightness, lightAngle } from "../three/characterStage";
+import { Button, Section, Slider, Switch, setter } from "../ui/controls";
+import { EditList } from "../ui/EditList";
+import { CharacterPanel, HumanPanel, VideoPanel } from "../ui/panels";
+import { Timeline } from "../ui/Timeline";
+
+const SWITCHES = [
+  ["motion", "in_place", "Stay on the spot", "Take out the travel, and keep sway and jumps"],
+  ["motion", "mirror", "Mirror", "Swap left and right"],
+  ["motion", "loop", "Loop", "Lead the last pose into the first"],
+  ["polish", "feet", "Plant the feet", "Stop standing feet from sliding"],
+  ["polish", "floor", "Stay above the floor", "Keep every part out of the floor"],
+  ["polish", "arms", "Keep arms out of the body", "Move an arm aside where it would pass through"],
+] as const;
+
+const SPREADS = [
+  { limbs: "arms", joint: "LeftArm", degrees: 10 },
+  { limbs: "legs", joint: "LeftUpLeg", degrees: 4 },
+];
+
+function Spread({ limbs, joint, degrees }: (typeof SPREADS)[number]) {
+  const spread = (sign: number) => () => editMotion({ kind: "offset", joint, rotate: [0, 0, sign * degrees] }, true);
+  return (
+    <fieldset class="row spread" aria-label={`Hold the ${limbs}`} disabled={!motion.value}>
+      <span>Hold the {limbs}</span>
+      <Button label="Closer" onClick={spread(-1)} />
+      <Button label="Wider" onClick={spread(1)} />
+    </fieldset>
+  );
+}
+
+export function TransferView() {
+  return (
+    <>
+      <div class="stage">
+        <VideoPanel />
+        <HumanPanel />
+        <CharacterPanel hint="Drag to look around, and scroll to zoom." />
+      </div>
+      <Timeline />
+      <aside>
+        <Section title="Movement">
+          {SPREADS.map((spread) => (
+            <Spread key={spread.limbs} {...spread} />
+          ))}
+          {SWITCHES.map(([group, key, label, hint]) => (
+            <Switch
+              key={key}
+              label={label}
+              hint={hint}
+              on={options.value[key]}
+              onChange={(on) => set(label, { [`${group}.${key}`]: on })}
+            />
+          ))}
+        </Section>
+        <Section title="Light in this view">
+          <Slider
+            label="Brightness"
+            value={brightness.value}
+            range={[0.2, 2, 0.05]}
+            describe={(x) => `${Math.round(100 * x)}%`}
+            onInput={setter(brightness)}
+          />
+          <Slider
+            label="Direction"
+            value={lightAngle.value}
+            range={[-180, 180, 5]}
+            describe={(x) => `${x}°`}
+            onInput={setter(lightAngle)}
+          />
+        </Section>
+        <EditList />
+        <div class="onward">
+          <a class="button primary" href="#results">
+            Make a video <ArrowRight size={16} />
+          </a>
+        </div>
+      </aside>
+    </>
+  );
+}

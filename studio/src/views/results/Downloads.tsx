@@ -1,0 +1,52 @@
+import { Download } from "lucide-preact";
+import { catalogue } from "../../api/client";
+import { download, exportJob } from "../../state/downloads";
+import { jobs, results } from "../../state/project";
+import { Section } from "../../ui/controls";
+import { JobStatus } from "../../ui/Waiting";
+
+const FORMATS: Record<string, [name: string, use: string]> = {
+  mp4: ["MP4 video", "To share, with sound"],
+  glb: ["GLB character", "Rigged, for Blender and game engines"],
+  gif: ["GIF", "A small loop, for chats"],
+  webm: ["WebM video", "Keeps a transparent background"],
+  fbx: ["FBX character", "Rigged, for Unity and Unreal"],
+  usd: ["USDZ character", "Rigged, for USD tools"],
+  bvh: ["BVH motion", "The human’s motion alone"],
+  obj: ["OBJ sequence", "A mesh for each frame, zipped"],
+  overlay: ["Capture overlay", "Your video with the skeleton on it"],
+};
+
+function Format({ format }: { format: string }) {
+  const [name, use] = FORMATS[format] ?? [format.toUpperCase(), ""];
+  const [obstacle, status] = [catalogue.formats[format], jobs.value[exportJob(format)]?.status];
+  return (
+    <li>
+      <button
+        type="button"
+        title={obstacle ?? undefined}
+        disabled={Boolean(obstacle) || status === "running"}
+        onClick={() => download(format)}
+      >
+        <span>{name}</span>
+        <small>{obstacle ?? use}</small>
+        <Download size={16} />
+      </button>
+      {status !== "stopped" && format !== "mp4" && <JobStatus name={exportJob(format)} />}
+    </li>
+  );
+}
+
+export function Downloads() {
+  const offered = new Set([...Object.keys(FORMATS), ...Object.keys(catalogue.formats)]);
+  if (!results.value.people) offered.delete("overlay");
+  return (
+    <Section title="Download">
+      <ul class="downloads">
+        {[...offered].map((format) => (
+          <Format key={format} format={format} />
+        ))}
+      </ul>
+    </Section>
+  );
+}

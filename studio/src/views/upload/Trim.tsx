@@ -1,0 +1,74 @@
+import { useState } from "preact/hooks";
+import { frameAt, goTo, span, timeOf } from "../../state/clock";
+import { set } from "../../state/commands";
+import { options } from "../../state/project";
+import { across, drag } from "../../ui/drag";
+import { covering, PlayButton, Track } from "../../ui/Timeline";
+
+const SHORTEST = 12; // frames: capture needs to see a person for a moment
+const ENDS = ["Start", "End"];
+
+type Cut = [first: number, after: number];
+
+export function Trim() {
+  const { frames } = span.value;
+  const { start, end } = options.value;
+  const [draft, setDraft] = useState<Cut | null>(null);
+  const cut: Cut = draft ?? [frameAt(start ?? 0), end === null ? frames : Math.min(frameAt(end), frames)];
+
+  const moved = (side: number, to: number): Cut =>
+    side
+      ? [cut[0], Math.min(Math.max(to, cut[0] + SHORTEST), frames)]
+      : [Math.max(Math.min(to, cut[1] - SHORTEST), 0), cut[1]];
+  const show = (side: number, now: Cut) => {
+    setDraft(now);
+    goTo(now[side] - side);
+    return now;
+  };
+  const save = async ([first, after]: Cut) => {
+    await set("Trim the clip", {
+      "video.start": first ? timeOf(first) : null,
+      "video.end": after < frames ? timeOf(after) : null,
+    });
+    setDraft(null);
+  };
+  const grab = (side: number) => (press: PointerEvent) => {
+    const track = (press.currentTarget as Element).parentElement as Element;
+    const slip = cut[side] - across(press, track) * frames;
+    const at = (event: PointerEvent) => moved(side, Math.round(across(event, track) * frames + slip));
+    press.stopPropagation();
+    drag(press, { move: (event) => show(side, at(event)), end: (event, dragged) => dragged && save(at(event)) });
+  };
+
+  return (
+    <div class="trim">
+      <PlayButton />
+      <Track>
+        <div class="kept" style={covering(cut[0], cut[1] - 1)} />
+        {ENDS.map((label, side) => (
+          <div
+            key={label}
+            class={`grip ${label.toLowerCase()}`}
+            title={`Drag to trim the ${label.toLowerCase()}`}
+            style={{ left: `${(100 * cut[side]) / frames}%` }}
+            onPointerDown={grab(side)}
+          />
+        ))}
+      </Track>
+      {ENDS.map((label, side) => (
+        <label key={label} class="number">
+          {label}
+          <input
+            type="number"
+            aria-label={`${label} in seconds`}
+            step={0.1}
+            value={Number(timeOf(cut[side]).toFixed(2))}
+            onChange={({ currentTarget: { valueAsNumber } }) =>
+              Number.isNaN(valueAsNumber) || save(show(side, moved(side, frameAt(valueAsNumber))))
+            }
+          />
+        </label>
+      ))}
+    </div>
+  );
+}

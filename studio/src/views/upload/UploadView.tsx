@@ -1,0 +1,112 @@
+import { ArrowRight, Box, Film, Rotate3d, RotateCcw, RotateCw, WandSparkles } from "lucide-preact";
+import { catalogue } from "../../api/client";
+import { UPLOAD_LIMIT } from "../../api/upload";
+import { set, turnCharacter } from "../../state/commands";
+import { characterName, jobs, options, source } from "../../state/project";
+import { model, people } from "../../state/results";
+import { characterStage } from "../../three/characterStage";
+import { thumbnails } from "../../three/thumbnails";
+import { Button } from "../../ui/controls";
+import { Notes } from "../../ui/Notes";
+import { Host, Panel } from "../../ui/Panel";
+import { VideoPicture } from "../../ui/VideoPicture";
+import { JobStatus, Waiting } from "../../ui/Waiting";
+import { Card } from "./Card";
+import { People } from "./People";
+import { Trim } from "./Trim";
+
+function VideoCard() {
+  const crowd = people.value?.length;
+  const hint =
+    crowd === undefined ? "Several people? Click the one to follow." : crowd > 1 ? "Click the person to follow." : "";
+  const forget = () => set("Follow the main person", { "video.person": null });
+  return (
+    <Card
+      slot="video"
+      name={source.value?.name ?? (jobs.value.capture && "Not found")}
+      icon={Film}
+      invitation="Drop a video of a person"
+      advice="It works best with the whole body in view, from head to feet."
+      formats={`MP4, MOV, WebM, MKV, AVI, GIF or a BVH motion, up to ${UPLOAD_LIMIT}`}
+      samples={[catalogue.sample_video]}
+      thumbnail={(name) => <video src={`/api/samples/video/${name}#t=1`} muted preload="metadata" />}
+      picture={
+        <Panel
+          title="Preview"
+          hint={source.value?.aspect ? hint : ""}
+          tools={options.value.person && <Button label="Follow the main person" onClick={forget} />}
+        >
+          <VideoPicture>
+            <People />
+          </VideoPicture>
+        </Panel>
+      }
+    >
+      {source.value && <Trim />}
+      <JobStatus name="capture" />
+    </Card>
+  );
+}
+
+function CharacterCard() {
+  const guess = () => set("Stand the character up", { "character.up": null, "character.forward": null });
+  const pictures = thumbnails().value;
+  return (
+    <Card
+      slot="character"
+      name={characterName.value}
+      icon={Box}
+      invitation="Drop a 3D character"
+      advice="It needs no rig. For an OBJ, bring its MTL and textures too, as files, a folder or a zip."
+      formats={`${catalogue.mesh_suffixes.map((suffix) => suffix.slice(1).toUpperCase()).join(", ")} or a zip, up to ${UPLOAD_LIMIT}`}
+      samples={catalogue.sample_characters}
+      thumbnail={(name) => (pictures[name] ? <img src={pictures[name]} alt="" /> : <i />)}
+      picture={
+        <Panel title="Preview" hint={model.value ? "It should stand upright, and face you." : ""}>
+          {model.value && <Host element={() => characterStage().viewport.element} />}
+          <Waiting ready={model.value} needs={["character"]} />
+        </Panel>
+      }
+    >
+      <div class="row wrap turns">
+        <Button label="Turn" hint="A quarter turn on the spot" icon={Rotate3d} onClick={() => turnCharacter("y", 1)} />
+        <Button
+          label="Tip forward"
+          hint="Stands up one that lies on its back"
+          icon={RotateCw}
+          onClick={() => turnCharacter("x", 1)}
+        />
+        <Button
+          label="Roll"
+          hint="Stands up one that lies on its side"
+          icon={RotateCcw}
+          onClick={() => turnCharacter("z", 1)}
+        />
+        <Button label="Guess for me" icon={WandSparkles} disabled={options.value.automatic_axes} onClick={guess} />
+      </div>
+      {model.value && <JobStatus name="character" />}
+      <Notes of="character" />
+    </Card>
+  );
+}
+
+export function UploadView() {
+  const ready = source.value && characterName.value;
+  return (
+    <>
+      <div class="welcome">
+        <div>
+          <h2>Make any character move like you</h2>
+          <p>Bring a video and a character. Both stay on this computer.</p>
+        </div>
+        {ready && (
+          <a class="button primary" href="#capture">
+            See the motion <ArrowRight size={16} />
+          </a>
+        )}
+      </div>
+      <VideoCard />
+      <CharacterCard />
+    </>
+  );
+}

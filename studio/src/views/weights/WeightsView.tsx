@@ -1,0 +1,152 @@
+import { Bone, Brush, FlipHorizontal2, MousePointer2, Palette, Puzzle, SquareDashed } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { nameOf } from "../../state/body";
+import { playing } from "../../state/clock";
+import { humanBody, parts, shape } from "../../state/results";
+import {
+  assign,
+  bothSides,
+  brushRadius,
+  choosePart,
+  clearSelection,
+  highlighted,
+  select,
+  selectedCount,
+  selectPart,
+  type Tool,
+  through,
+  tool,
+} from "../../state/selecting";
+import { attachJointTools } from "../../three/jointTools";
+import { partsStage } from "../../three/partsStage";
+import { attachSelectTools } from "../../three/selectTools";
+import { BodyButtons } from "../../ui/BodyButtons";
+import { Button, Choice, type Icon, Section, Slider, setter, Toggle } from "../../ui/controls";
+import { EditList } from "../../ui/EditList";
+import { type Keys, useKeys } from "../../ui/keys";
+import { Host, Panel } from "../../ui/Panel";
+import { CharacterPanel } from "../../ui/panels";
+import { Timeline } from "../../ui/Timeline";
+import { Waiting } from "../../ui/Waiting";
+import { ViewButtons } from "./ViewButtons";
+
+const TOOLS: { value: Tool; label: string; icon: Icon; hint: string }[] = [
+  {
+    value: "vertex",
+    label: "Vertex",
+    icon: MousePointer2,
+    hint: "Right-drag a rectangle, with Shift to add. Click to toggle one vertex.",
+  },
+  { value: "box", label: "Box", icon: SquareDashed, hint: "Drag a rectangle. Shift adds, and Alt takes away." },
+  { value: "brush", label: "Brush", icon: Brush, hint: "Paint over the character. Alt takes away." },
+  { value: "piece", label: "Piece", icon: Puzzle, hint: "Click a loose piece, such as a hat. Shift adds." },
+  { value: "part", label: "Part", icon: Palette, hint: "Click a colour to select all of it. Shift adds." },
+  {
+    value: "joints",
+    label: "Joints",
+    icon: Bone,
+    hint: "Drag a dot to where that part should bend. Check it from the side too.",
+  },
+];
+
+const KEYS: Keys = {
+  escape: () => (selectedCount.value ? clearSelection() : setter(highlighted)(null)),
+  "mod+a": () => select("add", () => true),
+  "mod+i": () => select("toggle", () => true),
+  ...Object.fromEntries(TOOLS.map(({ value }, index) => [index + 1, () => setter(tool)(value)])),
+};
+
+function attachTools(): () => void {
+  const removals = [attachSelectTools, attachJointTools].map((attach) => attach(partsStage().character));
+  return () => {
+    for (const remove of removals) remove();
+  };
+}
+
+function PartPalette() {
+  const part = highlighted.value;
+  return (
+    <fieldset class={selectedCount.value ? "palette armed" : "palette"} aria-label="Parts" disabled={!parts.value}>
+      <p>{selectedCount.value ? "Which part should the selection follow?" : "Click a part to see what follows it."}</p>
+      <BodyButtons chosen={part} onChoose={choosePart} />
+      {part !== null && (
+        <Button label={`Select the ${nameOf(part).toLowerCase()}`} onClick={() => selectPart(part, "replace")} />
+      )}
+    </fieldset>
+  );
+}
+
+function SelectedCount() {
+  const count = selectedCount.value;
+  return (
+    <span class={count ? "chip armed" : "chip"} role="status">
+      <b>{count.toLocaleString()}</b> {count === 1 ? "vertex" : "vertices"} selected
+    </span>
+  );
+}
+
+function ToolSection() {
+  const none = !selectedCount.value;
+  return (
+    <Section title="Select">
+      <div class="tools">
+        <Choice label="Tool" value={tool.value} choices={TOOLS} onChange={setter(tool)} />
+      </div>
+      {tool.value === "brush" && (
+        <Slider
+          label="Brush size"
+          value={brushRadius.value}
+          range={[4, 100, 2]}
+          describe={(x) => `${2 * x} px`}
+          onInput={setter(brushRadius)}
+        />
+      )}
+      <Toggle label="Select through to the back" hint="Off, only what you can see is selected" state={through} />
+      <Toggle label="Edit both sides at once" hint="Repeat each edit, mirrored, on the other side" state={bothSides} />
+      <div class="row">
+        <Button
+          label="Copy the other side"
+          hint="Make the selection move as the same place on the other side does"
+          icon={FlipHorizontal2}
+          disabled={none}
+          onClick={() => assign(null)}
+        />
+        <Button label="Deselect" hint="Deselect (Esc)" disabled={none} onClick={clearSelection} />
+      </div>
+    </Section>
+  );
+}
+
+export function WeightsView() {
+  const ready = shape.value && parts.value;
+  useKeys(KEYS);
+  useEffect(() => {
+    playing.value ||= !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    return () => setter(playing)(false);
+  }, []);
+  return (
+    <>
+      <div class="stage">
+        <div class="column">
+          <Panel title="Human">{humanBody.value && <Host element={() => partsStage().human.element} />}</Panel>
+          <CharacterPanel title="Preview" />
+        </div>
+        <PartPalette />
+        <Panel
+          title="Character"
+          corner={ready && <SelectedCount />}
+          tools={ready && <ViewButtons />}
+          hint={ready ? TOOLS.find(({ value }) => value === tool.value)?.hint : ""}
+        >
+          {ready && <Host element={() => partsStage().character.element} tools={attachTools} />}
+          <Waiting ready={ready} needs={["character"]} />
+        </Panel>
+      </div>
+      <Timeline />
+      <aside>
+        <ToolSection />
+        <EditList />
+      </aside>
+    </>
+  );
+}
