@@ -16,7 +16,8 @@ ROOT = Path(__file__).parents[2]
 VALIDATE = """
 (async () => { for (const file of process.argv.slice(1)) {
   // A normal map that came without tangents leaves without them, for the viewer to make as before.
-  const options = { ignoredIssues: ["MESH_PRIMITIVE_GENERATED_TANGENT_SPACE"] };
+  // An image keeps its bytes, with any colour profile.
+  const options = { ignoredIssues: ["MESH_PRIMITIVE_GENERATED_TANGENT_SPACE", "IMAGE_FEATURES_UNSUPPORTED"] };
   const bytes = new Uint8Array(require("fs").readFileSync(file));
   const report = await require("gltf-validator").validateBytes(bytes, options);
   for (const issue of report.issues.messages) if (issue.severity < 2) console.log(issue.code, file);

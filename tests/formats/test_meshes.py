@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pytest
 import trimesh
@@ -21,7 +23,7 @@ def shape(mesh):
     return trimesh.Trimesh(mesh.vertices, mesh.faces, process=False)
 
 
-@pytest.mark.parametrize("name", ["avocado.obj", "dinosaur_kaiju.glb", "trex.stl", "wuson.stl"])
+@pytest.mark.parametrize("name", ["avocado.obj", "dinosaur_kaiju.glb", "trex.stl", "cactus.gltf"])
 def test_shape_matches_another_reader(data, name):
     path = data / "characters/unrigged" / name
     ours, theirs = shape(read_mesh(path)), trimesh.load_mesh(path)
@@ -60,6 +62,37 @@ def test_texture_is_found_in_another_case_behind_backslashes(tmp_path, ending):
     assert mesh.images == ((tmp_path / "maps/my skin.png").read_bytes(),)
     assert mesh.uvs[0].tolist() == [[0, 1], [1, 1], [0, 0]]
     assert [file.name.lower() for file in side_files(tmp_path / "a.obj")] == ["a.mtl", "my skin.png"]
+
+
+@pytest.mark.parametrize(("line", "alpha"), [("d 0.25", 0.25), ("Tr 0.25", 0.75), ("d 1", 1), ("d 0", 1)])
+def test_mtl_opacity(tmp_path, line, alpha):
+    (tmp_path / "a.obj").write_text(TEXTURED)
+    (tmp_path / "a.mtl").write_text(f"newmtl skin\n{line}\n")
+    (material,) = read_mesh(tmp_path / "a.obj").materials
+    assert (material.colour[3], material.alpha_mode) == (alpha, "BLEND" if alpha < 1 else "OPAQUE")
+
+
+def test_opacity_map_becomes_the_colour_maps_alpha(tmp_path):
+    Image.new("RGB", (2, 1), "red").save(tmp_path / "leaf.png")
+    Image.frombytes("L", (2, 1), bytes([0, 255])).save(tmp_path / "mask.png")
+    (tmp_path / "a.obj").write_text(TEXTURED)
+    (tmp_path / "a.mtl").write_text("newmtl skin\nmap_Kd leaf.png\nmap_d mask.png\n")
+    mesh = read_mesh(tmp_path / "a.obj")
+    image = Image.open(io.BytesIO(mesh.images[mesh.materials[0].maps[0].image]))
+    assert (mesh.materials[0].alpha_mode, np.asarray(image).tolist()) == ("MASK", [[[255, 0, 0, 0], [255, 0, 0, 255]]])
+
+
+@pytest.mark.parametrize(
+    ("images", "taken"),
+    [(["cow_texture.png", "cow.png"], 1), (["cow.png"], 0), (["cow_a_color.png", "cow_color.png"], 0)],
+)
+def test_obj_with_no_materials_takes_only_a_clearly_named_texture(tmp_path, images, taken):
+    for name in images:
+        Image.new("RGB", (2, 2), "red").save(tmp_path / name)
+    path, warnings = tmp_path / "cow_low.obj", Warnings()
+    path.write_text(TEXTURED.partition("\n")[2].replace("usemtl skin", ""))
+    assert len(read_mesh(path, warnings).images) == len(warnings) == taken
+    assert [file.name for file in side_files(path)] == images[:taken]
 
 
 @pytest.mark.parametrize("name", ["gone.png", "notes.txt", "notes.png"])

@@ -1,4 +1,4 @@
-"""Reads the scene of a glTF or GLB file as a viewer shows it when no animation plays."""
+"""Reads the scene of a glTF or GLB file as a viewer shows it, but with any rig at rest."""
 
 from dataclasses import replace
 from itertools import count, takewhile
@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from scipy.spatial.transform import Rotation
 
 from vidanimator.character.mesh import CLAY, Material, Mesh
 from vidanimator.formats.gltf_data import DRACO, MESHOPT, GltfFile
 from vidanimator.formats.gltf_materials import read_material
+from vidanimator.formats.gltf_skins import Binding, at_rest, read_binding, vertex_matrices
 from vidanimator.formats.images import ImageShelf
 from vidanimator.formats.pieces import MeshFault, check_indices, check_size, join, transformed
 
@@ -38,10 +38,12 @@ def read_gltf(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
         if "POSITION" in primitive["attributes"]
     ]
     _check_declared_size(document, [primitive for _, primitive in parts])
+    unplaced = [_piece(file, primitive, document["nodes"][index]) for index, primitive in parts]
+    worlds = at_rest(file, worlds, [binding for _, binding in unplaced if binding])
     pieces = []
     materials: dict[int | None, tuple[int, Material]] = {}
-    for index, primitive in parts:
-        piece = _piece(file, primitive, index, worlds)
+    for (index, primitive), (piece, binding) in zip(parts, unplaced, strict=True):
+        piece = transformed(piece, vertex_matrices(binding, worlds) if binding else worlds[index])
         if (key := primitive.get("material")) not in materials:
             plain = CLAY if piece.colours is None else Material()
             materials[key] = len(materials), plain if key is None else read_material(file, key, shelf)
@@ -89,8 +91,7 @@ def _check_declared_size(document: dict[str, Any], primitives: list[dict[str, An
     check_size(faces, vertices)
 
 
-def _piece(file: GltfFile, primitive: dict[str, Any], index: int, worlds: np.ndarray) -> Mesh:
-    node = file.document["nodes"][index]
+def _piece(file: GltfFile, primitive: dict[str, Any], node: dict[str, Any]) -> tuple[Mesh, Binding | None]:
     attributes, indices = file.primitive(primitive)
     check_indices(indices, len(attributes["POSITION"]))
     shares = node.get("weights") or file.document["meshes"][node["mesh"]].get("weights", [])
@@ -109,9 +110,8 @@ def _piece(file: GltfFile, primitive: dict[str, Any], index: int, worlds: np.nda
         uvs=tuple(attributes[name] for name in takewhile(attributes.__contains__, map("TEXCOORD_{}".format, count()))),
         colours=None if colours is None else np.c_[colours, np.ones(len(colours))][:, :4],
     )
-    if "skin" in node and "JOINTS_0" in attributes:
-        return transformed(piece, _skin_matrices(file, file.document["skins"][node["skin"]], attributes, worlds))
-    return transformed(piece, worlds[index])
+    skinned = "skin" in node and "JOINTS_0" in attributes and len(used)
+    return piece, read_binding(file, file.document["skins"][node["skin"]], attributes) if skinned else None
 
 
 def _faces(indices: np.ndarray, mode: int) -> np.ndarray:
@@ -122,24 +122,3 @@ def _faces(indices: np.ndarray, mode: int) -> np.ndarray:
         (steps, steps + 1 + steps % 2, steps + 2 - steps % 2) if mode == _STRIP else (0 * steps, steps + 1, steps + 2)
     )
     return indices[np.column_stack(corners)]
-
-
-def _skin_matrices(
-    file: GltfFile, skin: dict[str, Any], attributes: dict[str, np.ndarray], worlds: np.ndarray
-) -> np.ndarray:
-    """Each vertex's matrix with the bones at rest. These also hold a quantised mesh's scale."""
-    matrices = worlds[skin["joints"]]
-    if "inverseBindMatrices" in skin:
-        matrices = matrices @ file.accessor(skin["inverseBindMatrices"]).reshape(-1, 4, 4)[: len(matrices)].swapaxes(
-            1, 2
-        )
-    sets = [name.removeprefix("JOINTS") for name in attributes if name.startswith("JOINTS_")]
-    joints = np.hstack([attributes["JOINTS" + number] for number in sets]).astype(int)
-    weights = np.hstack([attributes["WEIGHTS" + number] for number in sets])
-    joints[weights == 0] = 0
-    check_indices(joints, len(matrices))
-    weights[weights.sum(axis=1) == 0, 0] = 1
-    weights /= weights.sum(axis=1, keepdims=True)
-    rows = np.arange(0, weights.size + 1, weights.shape[1])
-    blend = sparse.csr_array((weights.ravel(), joints.ravel(), rows), (len(joints), len(matrices)))
-    return (blend @ matrices.reshape(-1, 16)).reshape(-1, 4, 4)

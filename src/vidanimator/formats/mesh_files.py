@@ -28,6 +28,7 @@ def side_files(path: Path) -> list[Path]:
             return []
         data = path.read_bytes()
         if suffix == ".obj":
+            found.append(unnamed_texture(path, data))
             for library in material_libraries(path, data)[0]:
                 materials = parse_mtl(library.read_bytes()).values()
                 names = [texture.file for material in materials for texture in material.maps.values()]
@@ -95,6 +96,20 @@ def material_libraries(path: Path, data: bytes) -> tuple[list[Path], list[str]]:
     if missing and not found and (twin := find_side_file(path.parent, path.stem + ".mtl", (".mtl",))):
         return [twin], []  # the pair was renamed together
     return found, missing
+
+
+def unnamed_texture(path: Path, data: bytes) -> Path | None:
+    """For an OBJ with UVs and no material file: the one image beside it whose name says that it is its texture."""
+    if b"mtllib" in data or b"vt " not in data:
+        return None
+    word = re.split(r"[-_ .]", path.name)[0]
+    named = re.compile(
+        rf"{re.escape(word)}[-_ .](.*[-_ .])?(texture|diffuse|albedo|(base_?)?colou?r)\.\w+", re.IGNORECASE
+    )
+    images = [
+        find_side_file(path.parent, x.name, IMAGE_SUFFIXES) for x in path.parent.iterdir() if named.fullmatch(x.name)
+    ]
+    return images[0] if len(images) == 1 else None
 
 
 def split_gltf(data: bytes) -> tuple[dict[str, Any], memoryview]:

@@ -11,7 +11,7 @@ import numpy as np
 from vidanimator.character.mesh import BASE_COLOUR, CLAY, EMISSIVE, NORMAL, Material, Mesh, TextureMap
 from vidanimator.formats.classic_materials import METALLIC, OPACITY, ROUGHNESS, phong_roughness, with_maps
 from vidanimator.formats.images import ImageShelf
-from vidanimator.formats.mesh_files import material_libraries
+from vidanimator.formats.mesh_files import material_libraries, unnamed_texture
 from vidanimator.formats.mtl import MtlMap, MtlMaterial, parse_mtl
 from vidanimator.formats.normals import distinct_rows
 from vidanimator.formats.pieces import MeshFault, check_indices, check_size, display_colours, flip_v, triangulate
@@ -107,6 +107,13 @@ class _ObjText:
 
 
 def _materials(path: Path, data: bytes, names: list[str], shelf: ImageShelf, coloured: bool) -> tuple[Material, ...]:
+    if (
+        not coloured
+        and (file := unnamed_texture(path, data))
+        and (image := shelf.add(file.read_bytes(), file.name)) is not None
+    ):
+        shelf.warn(f"it names no material file, so {file.name} is taken for its texture")
+        return (Material(maps=(TextureMap(BASE_COLOUR, image),)),) * len(names)
     libraries, missing = material_libraries(path, data)
     for name in missing:
         shelf.warn(f"the material file {name} is not beside it, so the materials in that file are plain")

@@ -1,33 +1,33 @@
-"""Reads binary and text STL files."""
+"""Reads binary and text STL files, through trimesh."""
 
-import re
+import io
 from pathlib import Path
 
 import numpy as np
+from trimesh.exchange.stl import load_stl_ascii, load_stl_binary
 
 from vidanimator.character.mesh import CLAY, Mesh
 from vidanimator.formats.images import ImageShelf
 from vidanimator.formats.normals import distinct_rows
 from vidanimator.formats.pieces import MeshFault, check_size
 
-_HEADER = 84  # bytes
-_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attributes", "<u2")])
+_HEADER, _FACET = 84, 50  # bytes
 
 
 def read_stl(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
     # Binary files may also begin with "solid". Text, read as a count, asks for more bytes than it has.
     count = int.from_bytes(data[_HEADER - 4 : _HEADER], "little")
-    if len(data) >= _HEADER + count * _FACET.itemsize:
-        check_size(count)
-        corners = np.frombuffer(data, _FACET, count, _HEADER)["corners"].reshape(-1, 3).astype(float)
+    binary = len(data) >= _HEADER + count * _FACET
+    count = count if binary else data.lower().count(b"endfacet")
+    check_size(count)
+    if binary:
+        loaded = load_stl_binary(io.BytesIO(data[: _HEADER + count * _FACET]))  # some exporters pad the file
     else:
-        text = data.lower()
-        count = text.count(b"endfacet")
-        check_size(count)
-        words = (word for row in re.finditer(rb"\svertex\s+(\S+)\s+(\S+)\s+(\S+)", text) for word in row.groups())
-        corners = np.fromiter(map(float, words), float).reshape(-1, 3)
-        if len(corners) != 3 * count or text.rfind(b"endsolid") <= text.rfind(b"endfacet"):
-            raise MeshFault("is cut short or is not an STL file: export or download it again")
+        loaded = load_stl_ascii(io.StringIO(data.decode("latin-1"), newline=None))  # type: ignore[arg-type]
+    solids = loaded["geometry"].values() if "geometry" in loaded else [loaded]
+    corners = np.concatenate([np.zeros((0, 3)), *(solid["vertices"] for solid in solids)])
+    if len(corners) != 3 * count or not (count or binary):
+        raise MeshFault("is cut short or is not an STL file: export or download it again")
     if not count:
         return Mesh(corners, np.zeros((0, 3), int))
     firsts, labels = distinct_rows(corners)

@@ -90,6 +90,6 @@ def _add_mesh(stage: Usd.Stage, mesh: Mesh, textures: list[str]) -> UsdGeom.Mesh
         name = Tf.MakeValidIdentifier(f"{mesh.materials[index].name}_{index}")
         painted = mesh.colours is not None and bool((mesh.colours[mesh.faces[indices == index], :3] != 1).any())
         material = add_material(stage, looks.AppendChild(name), mesh.materials[index], textures, painted=painted)
-        subset = binding.CreateMaterialBindSubset(name, np.flatnonzero(indices == index).astype(np.int32))
+        subset = binding.CreateMaterialBindSubset(name, np.flatnonzero(indices == index).tolist())
         UsdShade.MaterialBindingAPI.Apply(subset.GetPrim()).Bind(material)
     return surface

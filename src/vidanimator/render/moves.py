@@ -9,7 +9,7 @@ from vidanimator.render.settings import CameraSettings
 
 ORBIT_SPEED = 30.0  # degrees a second, at most: a long clip makes one slower turn
 ORBIT_LEAD = 50.0  # degrees before the front at which an orbit may start, so that a short clip shows the face
-DOLLY_START = (-14.0, 7.0, 1.8)  # degrees of yaw and of pitch, and times the distance, away from where it ends
+DOLLY_START = (-14.0, 1.0, 1.7)  # degrees of yaw and of pitch, and times the distance, away from where it ends
 
 
 def camera_angles(camera: CameraSettings, times: Float[np.ndarray, " frames"]) -> Angles:

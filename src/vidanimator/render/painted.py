@@ -6,7 +6,7 @@ import numpy as np
 from numba import float32, uint64
 
 from vidanimator.render.kernel import inner, kernel
-from vidanimator.render.raster import SAMPLES, Band, Triangles, dot, line_of, nearness_line, span, walls
+from vidanimator.render.raster import SAMPLES, Band, Triangles, dot, line_of, misses, nearness_line, span, walls
 
 MIXED = -1  # the owner of a pixel whose samples have several
 
@@ -87,7 +87,7 @@ def add_glows(triangles: Triangles, planes: np.ndarray, first: int, last: int, b
     """Blend sheer triangles, in their order, over the finished sRGB picture, as browsers do. Each has one colour."""
     boxes, bottom = triangles.boxes, band.top + len(band.owners)
     for triangle in range(first, last):
-        if boxes[triangle, 3] <= band.top or boxes[triangle, 1] >= bottom:
+        if misses(boxes, triangle, band.top, bottom):
             continue
         sides, plane, sheer = (
             walls(triangles, triangle),

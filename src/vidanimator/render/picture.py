@@ -53,7 +53,7 @@ class Painter:
             layers.append((self._scenery, self._scene.scenery.vertices))
         casters = self._surface._replace(faces=self._surface.faces[: len(self.mesh.faces)]), all_points[:posed]
         eye = float(camera.eye[0]), float(camera.eye[1]), float(camera.eye[2])
-        focal, on_body = camera.focal_length(self._height), body_shadow(*casters, key, self._size)
+        focal, on_body = camera.focal_length(self._height) / self._size, body_shadow(*casters, key, self._size)
         frame = Frame(all_points, all_normals, eye, focal, self._lights, on_body, look.toon)
         return self._draw_layers(layers, camera, frame, floor_shadow(*casters, key, self._size))
 
@@ -61,10 +61,11 @@ class Painter:
         self, layers: list[tuple[Layer, Points]], camera: Camera, frame: Frame, floor: FloorMap
     ) -> Picture:
         width, height, look = self._width, self._height, self._scene.look
-        triangles, paint, ranges = _list_triangles(layers, look, camera, width, height)
+        triangles, paint, ranges = _list_triangles(layers, look, camera, width, height, self._size)
         lit, rays = ranges[0][2], np.linalg.inv(camera.projection(width, height))
         image = np.empty((height, width, 4 if look.transparent else 3), np.uint8)
-        owners, nearness = np.empty((BAND, SAMPLES, width), np.int32), np.empty((BAND, SAMPLES, width), np.float32)
+        owners = np.empty((BAND, SAMPLES, width), np.int32)
+        nearness = np.empty(owners.shape, np.float32)
         whole, dark = np.empty((BAND, width), np.int32), np.empty((BAND, width), np.float32)
         light = np.empty((BAND, 4, width), np.float32)
         for top in range(0, height, BAND):
@@ -85,7 +86,7 @@ class Painter:
 
 
 def _list_triangles(
-    layers: list[tuple[Layer, Points]], look: Look, camera: Camera, width: int, height: int
+    layers: list[tuple[Layer, Points]], look: Look, camera: Camera, width: int, height: int, size: float
 ) -> tuple[Triangles, Paint, list[tuple[int, int, int]]]:
     """What the camera sees, and for each layer where its solid triangles start, its sheer ones start, and both end."""
     room = 1 + sum(len(layer.faces) for layer, _ in layers)
@@ -94,7 +95,7 @@ def _list_triangles(
     paint = Paint(np.empty((room, 4, 3)), np.ones(room, np.float32), np.append(dimming, 1 - _grey(look.shadow)))
     triangles.edges[BACKGROUND], paint.planes[BACKGROUND] = np.diag([0, 0, 1]), 0
     paint.planes[BACKGROUND, :, 2] = 0 if look.transparent else (*linear(look.background), 1)
-    ranges, last, projection = [], 1, camera.projection(width, height)
+    ranges, last, projection = [], 1, camera.projection(width, height) / size
     for layer, points in layers:
         projected, first = np.ascontiguousarray((points - camera.eye) @ projection.T), last
         sheer = add_triangles(projected, layer.faces, layer.solid, layer.two_sided, width, height, triangles, first)

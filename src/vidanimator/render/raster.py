@@ -12,11 +12,12 @@ from numba import float32, uint64
 from vidanimator.render.kernel import inner, kernel
 from vidanimator.render.surface import MASK, Surface, Triple, blend, look_up
 
-NEAR = 0.01  # metres in front of the eye
+NEAR = 0.01  # character sizes in front of the eye, which is the unit of all depths here
 SAMPLES = 4
 # Positions within a pixel, one in each row and column of a 4 by 4 grid.
 SAMPLE_X = (np.array([1, 3, 0, 2]) + 0.5) / SAMPLES
 SAMPLE_Y = (np.arange(SAMPLES) + 0.5) / SAMPLES
+LEAST_AREA = 1e-5  # square pixels; the edges of a smaller triangle are mostly rounding error
 BACKGROUND = 0  # the owner of a sample that no triangle covers
 
 
@@ -84,7 +85,7 @@ def add_triangles(
             continue
         lines = cross(b, c), cross(c, a), cross(a, b)
         determinant = dot(a, lines[0])  # negative for a face seen from the front
-        if determinant == 0 or (determinant > 0 and not two_sided[face]):
+        if abs(determinant) <= LEAST_AREA * abs(a[2] * b[2] * c[2]) or (determinant > 0 and not two_sided[face]):
             continue
         left, top, right, bottom = float(width), float(height), 0.0, 0.0
         for start, end in (a, b), (b, c), (c, a):
@@ -103,6 +104,12 @@ def add_triangles(
         triangles.faces[count] = face
         count += 1
     return count
+
+
+@inner
+def misses(boxes: np.ndarray, triangle: int, top: int, bottom: int) -> bool:
+    """Whether a triangle lies wholly above or below some rows. Most do, so this is one branch, and easy to predict."""
+    return (boxes[uint64(triangle), 3] <= top) | (boxes[uint64(triangle), 1] >= bottom)
 
 
 @inner
@@ -142,7 +149,7 @@ def cover_solid(triangles: Triangles, first: int, last: int, band: Band) -> None
     owners, nearness, boxes = band.owners, band.nearness, triangles.boxes
     bottom, width = band.top + len(owners), owners.shape[2]
     for triangle in range(first, last):
-        if boxes[triangle, 3] <= band.top or boxes[triangle, 1] >= bottom:
+        if misses(boxes, triangle, band.top, bottom):
             continue
         sides, plane = walls(triangles, triangle), nearness_line(triangles, triangle)
         step = float32(plane[0])
@@ -164,7 +171,7 @@ def cover_sheer(surface: Surface, triangles: Triangles, first: int, last: int, f
     owners, nearness, boxes, edges = band.owners, band.nearness, triangles.boxes, triangles.edges
     bottom = band.top + len(owners)
     for triangle in range(first, last):
-        if boxes[triangle, 3] <= band.top or boxes[triangle, 1] >= bottom:
+        if misses(boxes, triangle, band.top, bottom):
             continue
         sides = walls(triangles, triangle)
         p, q, r = line_of(edges, triangle, 0), line_of(edges, triangle, 1), line_of(edges, triangle, 2)

@@ -4,11 +4,11 @@ import numpy as np
 from numba import float32, uint32
 
 from vidanimator.character.mesh import linear_to_srgb
-from vidanimator.render.kernel import kernel
+from vidanimator.render.kernel import inner, kernel
 from vidanimator.render.painted import MIXED, Paint
 from vidanimator.render.raster import SAMPLE_X, SAMPLE_Y, SAMPLES, Band, Triangles, dot, line_of
 from vidanimator.render.shading import Frame, shade
-from vidanimator.render.surface import Surface
+from vidanimator.render.surface import Surface, Triple
 
 LEVELS = 4095  # steps of linear light in the table below; enough for every dark sRGB value to have its own
 TO_SRGB = np.rint(255 * linear_to_srgb(np.arange(LEVELS + 1) / LEVELS)).astype(np.uint8)
@@ -26,7 +26,7 @@ def shade_other_pixels(
     whole: np.ndarray,
     light: np.ndarray,
 ) -> None:
-    """Fill what `paint_whole_pixels` left, shading each triangle once in a pixel, at the middle of its samples."""
+    """Fill what `paint_whole_pixels` left, shading each surface once in a pixel, at the middle of its samples."""
     owners, edges, planes, dimming = band.owners, triangles.edges, paint.planes, paint.dimming
     for row in range(owners.shape[0]):
         for x in range(owners.shape[2]):
@@ -39,15 +39,21 @@ def shade_other_pixels(
                     continue
                 owner, count, across, down = owners[row, first, x], 0.0, 0.0, 0.0
                 for sample in range(first, SAMPLES):
-                    if owners[row, sample, x] == owner:
+                    other = owners[row, sample, x]
+                    if other == owner or (
+                        0 < owner < lit
+                        and 0 < other < lit
+                        and not done >> sample & 1
+                        and _flush(surface, triangles, owner, other)
+                    ):
                         done |= 1 << sample
                         count, across, down = count + 1, across + SAMPLE_X[sample], down + SAMPLE_Y[sample]
                 place = x + across / count, band.top + row + down / count, 1.0
                 p = dot(line_of(edges, owner, 0), place)
                 q = dot(line_of(edges, owner, 1), place)
-                depth = 1 / (p + q + dot(line_of(edges, owner, 2), place))
+                depth = 1 / max(p + q + dot(line_of(edges, owner, 2), place), 1e-9)
                 if 0 < owner < lit:
-                    at = p * depth, q * depth, 1 - (p + q) * depth
+                    at = _inside(p * depth, q * depth, 1 - (p + q) * depth)
                     r, g, b = shade(surface, frame, triangles.faces[owner], at, depth, paint.grounded[owner] > 0)
                     a = 1.0
                 else:
@@ -61,6 +67,26 @@ def shade_other_pixels(
                 blue += share * b * (1 - dimming[2] * shadow)
                 alpha += share * (a + (1 - a) * dimming[3] * shadow)
             light[row, 0, x], light[row, 1, x], light[row, 2, x], light[row, 3, x] = red, green, blue, alpha
+
+
+@inner
+def _flush(surface: Surface, triangles: Triangles, one: int, other: int) -> bool:
+    """Whether two faces share a vertex and a material: then their shading joins smoothly, and one can stand for both."""
+    faces, a, b = surface.faces, triangles.faces[one], triangles.faces[other]
+    shared = False
+    for corner in range(3):
+        shared |= (
+            (faces[a, corner] == faces[b, 0]) | (faces[a, corner] == faces[b, 1]) | (faces[a, corner] == faces[b, 2])
+        )
+    return shared & (surface.face_materials[a] == surface.face_materials[b])
+
+
+@inner
+def _inside(a: float, b: float, c: float) -> Triple:
+    """Barycentric weights, brought within their face."""
+    a, b, c = max(a, 0.0), max(b, 0.0), max(c, 0.0)
+    scale = 1 / (a + b + c)
+    return a * scale, b * scale, c * scale
 
 
 @kernel

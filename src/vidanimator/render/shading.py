@@ -13,7 +13,7 @@ from vidanimator.render.surface import Surface, Triple, blend, look_up
 WRAP = 0.2  # how far past its terminator a light reaches, as a cosine: lights are large and soft
 MIN_ROUGHNESS = 0.22  # likewise: even a mirror shows a highlight of some size
 SHOULDER = 0.85  # linear brightness above which highlights roll off
-TOON_EDGE = (0.2, 0.05)  # the cosine at which a toon's shade turns to light, and over how much of it
+TOON_EDGE = (0.12, 0.05)  # the cosine at which a toon's shade turns to light, and over how much of it
 TOON_GLINT = (0.985, 0.004, 0.22)  # likewise for its highlight, and that highlight's brightness
 SKY, BOUNCE, KEY = range(3)  # rows of the light table
 
@@ -24,7 +24,7 @@ class Frame(NamedTuple):
     points: np.ndarray
     normals: np.ndarray
     eye: Triple
-    focal: float  # pixels
+    focal: float  # pixels across a metre that is one character size away
     lights: np.ndarray
     shadow: FloorMap
     toon: bool

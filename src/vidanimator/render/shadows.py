@@ -13,7 +13,7 @@ from vidanimator.render.surface import OPAQUE, Surface, Triple, blend
 
 # Lengths are in character sizes.
 BODY_TEXEL = 1 / 220
-FLOOR_TEXEL = 1 / 90
+FLOOR_TEXEL = 1 / 72
 MAX_TEXELS = 768  # along a map's side; beyond it, texels grow
 # A shadow softens and pales as its caster leaves the floor: (height, blur, darkness).
 CAST_LAYERS = ((0.0, 0.012, 0.8), (0.25, 0.025, 0.62), (1.0, 0.06, 0.42))
@@ -134,8 +134,13 @@ def darken_band(shadow: FloorMap, rays: np.ndarray, eye: Triple, top: int, dark:
         reach = -eye[1] / fall / shadow.texel
         u0 = (eye[0] - shadow.x) / shadow.texel + reach * (rays[0, 0] * 0.5 + rays[0, 1] * y + rays[0, 2])
         v0 = (eye[2] - shadow.z) / shadow.texel + reach * (rays[2, 0] * 0.5 + rays[2, 1] * y + rays[2, 2])
-        for x in range(dark.shape[1]):
-            u, v = u0 + x * reach * rays[0, 0], v0 + x * reach * rays[2, 0]
+        du, dv, start, stop = reach * rays[0, 0], reach * rays[2, 0], 0.0, float(dark.shape[1])
+        for origin, step, side in (u0, du, values.shape[1]), (v0, dv, values.shape[0]):
+            rate = 1 / (step if abs(step) > 1e-12 else 1e-12)
+            enters, leaves = -origin * rate, (side - origin) * rate
+            start, stop = max(start, min(enters, leaves)), min(stop, max(enters, leaves))
+        for x in range(int(min(start, dark.shape[1])), int(max(stop, 0.0))):
+            u, v = u0 + x * du, v0 + x * dv
             if 0 <= u < values.shape[1] - 1 and 0 <= v < values.shape[0] - 1:
                 i, j = int(v), int(u)
                 near = values[i, j] + (values[i, j + 1] - values[i, j]) * (u - j)

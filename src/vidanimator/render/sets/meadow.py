@@ -12,13 +12,14 @@ from vidanimator.render.sets.shapes import Piece, Plot, around, ball, card, circ
 SUN = LOOKS["meadow"].key.towards
 HAZE = "#cfe9f0"
 FLAT = 7.0  # the radius of the level ground
-TUFTS, FLOWERS, TREES, CLOUDS = 2600, 1100, 150, 22
+TUFTS, FLOWERS, TREES, BUSHES, PEBBLES, CLOUDS = 2600, 1300, 110, 26, 70, 22
 LEAVES = (
     ("#256b58", "#4fa648", "#b2dd5c"),  # in shade, half lit and lit
     ("#2f7550", "#72b843", "#cfe76a"),
     ("#b8628f", "#f5a3c0", "#ffe0e6"),
 )
 NEEDLES = "#1c5553", "#2f8459", "#74bd68"
+STONE = "#6c7896", "#a3a9b8", "#e3dfd8"
 PETALS = "#ffffff", "#ffffff", "#ffe14f", "#ff9cc2", "#b9a4ff"
 
 
@@ -26,10 +27,11 @@ def build(plot: Plot) -> Iterator[Piece]:
     dice = np.random.default_rng(7)
     sky = dome(150)
     yield sky.coloured(ramp(sky.points[:, 1] / 150, {0: "#f2f6e6", 0.05: "#c8eafa", 0.16: "#7cc4f7", 0.5: "#3f8fe8"}))
-    radii = np.r_[np.linspace(0, FLAT, 36), np.geomspace(FLAT + 0.4, 48, 34)]
+    radii = np.r_[np.linspace(0, FLAT, 22), np.geomspace(FLAT + 0.4, 48, 30)]
     land = sheets(_on_land(radii[:, None], np.linspace(0, 360, 145)))
     yield hazed(land.coloured(_turf(land.points)), HAZE, _haze(land.radii))
     yield _mountains()
+    yield from _earth(plot, dice)
     yield _grass(plot, dice)
     yield from _flowers(plot, dice)
     for index in range(TREES):
@@ -37,6 +39,8 @@ def build(plot: Plot) -> Iterator[Piece]:
         near = index < 14
         bearing = 19 + index * 24.8 + dice.uniform(-3, 3) if near else dice.uniform(0, 360)
         yield from _tree(bearing, dice.uniform(6.2, 8.5) if near else dice.uniform(13, 36), index, dice)
+    for index in range(BUSHES):
+        yield from _bush(360 / BUSHES * (index + dice.uniform(0.3, 0.9)), dice.uniform(5.2, 6.8), index, dice)
     for index in range(CLOUDS):
         yield _cloud(360 / CLOUDS * (index + dice.uniform(0.2, 0.8)), (12, 28, 17, 42)[index % 4], dice)
 
@@ -56,7 +60,24 @@ def _turf(points: np.ndarray) -> np.ndarray:
     radii = np.hypot(points[..., 0], points[..., 2])
     slope = swell((points - np.array(SUN)) * (1, 0, 1) / 11, 2) - swell(points * (1, 0, 1) / 11, 2)
     patches = 0.3 * swell(points / 1.3, 4) * fade(radii, 16, 6) + 0.35 * fade(radii, 3.5, 0.5)
-    return ramp(patches + 3.2 * slope * fade(radii, FLAT, 16), {-0.8: "#4a9c4a", 0: "#82c44c", 0.8: "#bfe066"})
+    return ramp(patches + 3.2 * slope * fade(radii, FLAT, 16), {-0.8: "#3f9450", 0: "#79bf4e", 0.8: "#bfe066"})
+
+
+def _earth_edge(plot: Plot, bearings: np.ndarray) -> np.ndarray:
+    """The radius of the patch of earth where the character performs, against which even a green one stands out."""
+    return (min(plot.roam, 1.5) + 0.5 * plot.detail) * (1 + 0.07 * swell(around(1.6, 0.0, bearings), 3))
+
+
+def _earth(plot: Plot, dice: np.random.Generator) -> Iterator[Piece]:
+    bearings, rings = np.linspace(0, 360, 73), np.linspace(0, 1, 12)[:, None]
+    patch = sheets(around(rings * _earth_edge(plot, bearings), 0.002, bearings))
+    tone = 0.3 * swell(patch.points * 3, 1) - 1.2 * rings.repeat(len(bearings)) ** 6
+    yield patch.coloured(ramp(tone, {-1.2: "#d2b177", -0.2: "#ecd39a", 0.4: "#f6e4b0"}))
+    for bearing in dice.uniform(0, 360, PEBBLES):
+        size = plot.detail * dice.uniform(0.2, 1) ** 3 * 0.022 + 0.004
+        distance = float(_earth_edge(plot, np.array(bearing))) * dice.uniform(0, 1) ** 0.3
+        pebble = ball(6).moved(scale=size * np.array([1.3, 0.6, 1])).placed(bearing, distance, 0.003)
+        yield lit(pebble, SUN, "#a88f78", "#d3bc98", "#f7edd4", flat=True)
 
 
 def _mountains() -> Piece:
@@ -72,11 +93,13 @@ def _mountains() -> Piece:
 
 def _scattered(plot: Plot, count: int, dice: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """Spots on the level ground, and the size of a plant on each: they are low wherever the camera may stand."""
-    radii = FLAT * dice.uniform(0, 1, round(count / plot.detail)) ** 0.62
+    bearings = dice.uniform(0, 360, round(count / plot.detail))
+    inner = _earth_edge(plot, bearings) - 0.02
+    radii = inner + (FLAT - inner) * dice.uniform(0, 1, len(bearings)) ** 1.5  # thickest where it is seen closest
     sizes = (
-        plot.detail * dice.uniform(0.7, 1.3, len(radii)) * (0.55 + 0.9 * fade(radii, plot.roam + 1.5, plot.roam + 5))
+        plot.detail * dice.uniform(0.6, 1.2, len(radii)) * (0.8 + 0.85 * fade(radii, plot.roam + 1.5, plot.roam + 5))
     )
-    return around(radii, 0.0, dice.uniform(0, 360, len(radii))), sizes
+    return around(radii, 0.0, bearings), sizes
 
 
 def _grass(plot: Plot, dice: np.random.Generator) -> Piece:
@@ -98,7 +121,7 @@ def _flowers(plot: Plot, dice: np.random.Generator) -> Iterator[Piece]:
     for spot, size in zip(*_scattered(plot, FLOWERS, dice), strict=True):
         if swell(spot / 0.9, 6) > -0.15:  # they grow in drifts
             colours = mix(linear("#ffb62e"), linear(PETALS[dice.integers(len(PETALS))]), petals)
-            shape = flower._replace(points=tilted * 0.024 * size).coloured(colours)
+            shape = flower._replace(points=tilted * 0.028 * size).coloured(colours)
             yield shape.placed(dice.normal(0, 40), 0, 0.05 * size).moved(spot)
 
 
@@ -121,10 +144,20 @@ def _tree(bearing: float, distance: float, index: int, dice: np.random.Generator
         yield lying(glow("#1f5a4a", 0.7)).moved(foot + np.array([0.25, 0.03, -0.1]), size)
 
 
+def _bush(bearing: float, distance: float, index: int, dice: np.random.Generator) -> Iterator[Piece]:
+    """Every third is a boulder."""
+    puffs = [((0, 0.1, 0), 0.24), ((0.25, 0.05, 0.06), 0.16), ((-0.22, 0.04, 0.08), 0.14)]
+    size, stony = dice.uniform(0.7, 1.25), index % 3 == 0
+    shape = together(ball(6 if stony else 8).moved(*puff) for puff in puffs).moved(scale=size * (0.75 if stony else 1))
+    shape = shape.moved(0.03 * np.stack([swell(shape.points * 7, index + axis) for axis in range(3)], axis=-1))
+    yield lit(shape.placed(bearing, distance), SUN, *(STONE if stony else LEAVES[index % 2]), flat=True)
+    yield lying(glow("#1f5a4a", 0.7)).moved(scale=0.6 * size).placed(bearing + 0.6, distance, 0.01)
+
+
 def _cloud(bearing: float, height: float, dice: np.random.Generator) -> Piece:
     places = np.linspace(-1, 1, 6) + dice.uniform(-0.1, 0.1, 6)
     radii = (0.5 - 0.28 * np.abs(places)) * dice.uniform(0.8, 1.25, 6)
-    cloud = together(ball(16).moved((x, 0.35 * r, 0), r) for x, r in zip(places, radii, strict=True))
+    cloud = together(ball(14).moved((x, 0.35 * r, 0), r) for x, r in zip(places, radii, strict=True))
     cloud.points[:, 1] = np.maximum(cloud.points[:, 1], 0.15 * cloud.points[:, 1])
     shaded = cloud.coloured(ramp(cloud.points[:, 1] - 0.06 * cloud.points[:, 0], {-0.05: "#cfe0f7", 0.32: "#ffffff"}))
     return shaded.moved(scale=dice.uniform(5, 8.5) * np.array([1, 0.85, 0.5])).placed(bearing, 105, height)

@@ -10,8 +10,9 @@ from vidanimator.render.sets.shapes import Piece, Plot, around, card, circle, do
 
 GRID = 0.5  # between the floor's lines
 REACH = 14.0  # at which they have faded away
+HALO_REACH = 4.0
 HORIZON = "#ff4fa3"
-SUN = 80.0, 5.5, 9.5  # distance, height and radius
+SUN = 80.0, 3.4, 10.8  # distance, height and radius
 STARS = 700
 
 
@@ -23,7 +24,7 @@ def build(plot: Plot) -> Iterator[Piece]:
     floor = lathe(radii, np.full(len(radii), -0.002), 96)
     yield floor.coloured(_floor_colours(floor, plot))
     yield from _grid(plot)
-    yield glow("#ff5c8a", 0.75, 32).moved(scale=3 * SUN[2]).placed(0, SUN[0] + 2, SUN[1])
+    yield glow("#ff5c8a", 0.75, 32).moved(scale=2.5 * SUN[2]).placed(0, SUN[0] + 2, SUN[1])
     yield _sun().placed(0, SUN[0], SUN[1])
     yield from _mountains()
     dice = np.random.default_rng(4)
@@ -42,27 +43,30 @@ def _floor_colours(floor: Piece, plot: Plot) -> np.ndarray:
 
 
 def _grid(plot: Plot) -> Iterator[Piece]:
-    """Each line is a bright core between two edges that fade into the floor."""
+    """Each line is a bright core, with a glow on it where it is near enough to show."""
     step = GRID * plot.detail
     places = np.arange(-np.ceil(REACH / step), np.ceil(REACH / step) + 1)[:, None, None] * step
     along = np.sinh(np.linspace(-3, 3, 25))[:, None] * REACH / np.sinh(3)
-    for widths, strengths, height in ((-0.045, 0, 0.045), (0, 0.3, 0), 0.001), ((-0.005, 0.005), (0.95, 0.95), 0.002):
-        x, y, z = np.broadcast_arrays(places + np.array(widths) * plot.detail, height, along)
-        for points, lift in (np.stack([x, y, z], axis=-1), 0), (np.stack([z, y, x], axis=-1), 0.0005):
-            lines = sheets(points).moved((0, lift, 0))
-            colour = ramp(lines.radii, {1: "#45e6ff", 4: "#c65cff", 8: "#ff4fc0"})
-            share = np.resize(strengths, len(lines.points)) * fade(lines.radii, REACH, 2)
-            seen = (lines.radii[lines.faces] < REACH).any(axis=1)
-            yield lines.coloured(mix(_floor_colours(lines, plot), colour, share**2))._replace(faces=lines.faces[seen])
+
+    def lines(across: tuple[float, ...], height: float, reach: float) -> Piece:
+        x, y, z = np.broadcast_arrays(places + np.array(across) * plot.detail, height, along)
+        both = sheets(np.stack([np.stack([x, y, z], axis=-1), np.stack([z, y + 0.0005, x], axis=-1)]))
+        both = both.coloured(ramp(both.radii, {1: "#45e6ff", 4: "#c65cff", 8: "#ff4fc0"}))
+        return both._replace(faces=both.faces[(both.radii[both.faces] < reach).any(axis=1)])
+
+    cores, halos = lines((-0.004, 0.004), 0.001, REACH), lines((-0.04, -0.012, 0.012, 0.04), 0.003, HALO_REACH)
+    yield cores.coloured(mix(_floor_colours(cores, plot), cores.colours[:, :3], fade(cores.radii, REACH, 2) ** 2))
+    alpha = np.resize([0, 0.2, 0.2, 0], len(halos.points)) * fade(halos.radii, HALO_REACH, 1)
+    yield halos.coloured(linear("#5fb4ff"), alpha)
 
 
 def _sun() -> Piece:
     """A disc in slices, whose gaps widen downwards."""
-    tops = np.array([1, 0.36, 0.2, 0.04, -0.12, -0.28, -0.44])
-    bottoms = np.r_[tops[1:], -0.6] + np.linspace(0.018, 0.085, len(tops))
+    tops = np.array([1, 0.5, 0.37, 0.24, 0.11, -0.02, -0.15, -0.28])
+    bottoms = np.r_[tops[1:], -0.41] + np.linspace(0.012, 0.07, len(tops))
     y = np.sin(np.linspace(np.arcsin(tops), np.arcsin(bottoms), 14).T)[..., None]
     sun = sheets(np.stack(np.broadcast_arrays(np.sqrt(1 - y**2) * np.array([-1, 1]), y, 0.0), axis=-1))
-    return sun.coloured(ramp(sun.points[:, 1], {-0.5: "#ff3d9a", 0.2: "#ff9a52", 0.9: "#fff08a"})).moved(scale=SUN[2])
+    return sun.coloured(ramp(sun.points[:, 1], {-0.3: "#ff3d9a", 0.3: "#ff9a52", 0.9: "#fff08a"})).moved(scale=SUN[2])
 
 
 def _mountains() -> Iterator[Piece]:

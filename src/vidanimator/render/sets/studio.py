@@ -18,6 +18,7 @@ MINT = "#5c9fb5", "#8fdad0", "#d5f7e6"
 BUTTER = "#dd9470", "#ffd07f", "#fff0bd"
 CREAM = "#b3a0d6", "#eedff0", "#fffaf4"
 VIOLET = "#6a5fc4", "#9c8ff0", "#d3c8ff"
+LAMPS = (-19, 2.35, 0.17), (-11, 3.15, 0.23), (2, 3.7, 0.15), (12, 2.8, 0.2), (21, 3.4, 0.14)  # bearing, height, radius
 BAYS = 6  # around the wall
 
 
@@ -32,6 +33,8 @@ def build(plot: Plot) -> Iterator[Piece]:
         yield from _plinth(bearing + 35.5, 5.0, 0.4, 0.26, tones[1], (0.27, CREAM))
         yield from _ball(bearing + 28.5, 4.6, 0.0, 0.12, tones[1])
         yield from _ball(bearing + 42, 4.75, 0.0, 0.16, PEACH)
+        for index, (turn, height, radius) in enumerate(LAMPS):
+            yield from _lamp(bearing + turn, height, radius, (BUTTER, CREAM, PEACH, MINT)[(index + bay) % 4])
 
 
 def room(plot: Plot, chequer: tuple[str, str], wall: dict[float, str]) -> Iterator[Piece]:
@@ -57,6 +60,12 @@ def _arches(bearing: float) -> Iterator[Piece]:
         band = sheets(np.stack(np.broadcast_arrays(radii * across, shoulder + radii * rise, 0.0), axis=-1))
         yield band.coloured(ramp(np.repeat([0, 0.75, 1], len(across)), {0: rim, 1: colour})).placed(bearing, 5.5)
     yield lying(glow("#ffdcc4", 0.75)).moved(scale=(1.7, 1, 1.5)).placed(bearing, 5.4, 0.003)
+
+
+def _lamp(bearing: float, height: float, radius: float, tones: tuple[str, ...]) -> Iterator[Piece]:
+    """A globe on a cord, high enough to fill a vertical picture."""
+    yield lathe([0.005, 0.005], [0, 30], 3).coloured(linear("#e4dcff")).placed(bearing, 5.2, height)
+    yield lit(ball().moved(scale=radius).placed(bearing, 5.2, height), LIGHT, *tones)
 
 
 def _plinth(

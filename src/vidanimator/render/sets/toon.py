@@ -12,6 +12,7 @@ from vidanimator.render.sets.shapes import Piece, Plot, card, circle, lathe, she
 INK = linear(str(LOOKS["toon"].outline))
 LINE = 0.0026  # the ink's width, as a share of its distance
 EDGE = 4.8  # the floor's radius
+HORIZON = 8.8  # and the lawn's, behind which the hills rise
 RAYS = 28
 HILLS = ("#ff8fb1", "#ffb7cd"), ("#8f8bf5", "#b5b2ff"), ("#3fd0b0", "#86e8cf"), ("#ffa94d", "#ffcb85")
 
@@ -22,11 +23,12 @@ def build(plot: Plot) -> Iterator[Piece]:
     floor, odd = tiles(0.45 * plot.detail, EDGE)
     yield floor.coloured(mix(linear("#ffe98f"), linear("#ffd05c"), odd))
     yield lathe([EDGE, EDGE + 0.12], [0.002, 0.002], 96).coloured(INK)
-    yield lathe([EDGE + 0.12, 70], [0.002, 0.002], 96).coloured(linear("#7fdc5a"))
+    yield lathe([EDGE + 0.12, HORIZON], [0.002, 0.002], 96).coloured(linear("#7fdc5a"))
+    yield lathe([HORIZON, HORIZON], [0, LINE * HORIZON], 96).coloured(INK)
     for index in range(28):
         far = index % 2
-        bearing = 360 / 28 * (index + 1.5 * (index == 0) + dice.uniform(-0.2, 0.2))
-        height = dice.uniform(1.3, 2.1) * (0.45 + 0.55 * fade(abs((bearing + 180) % 360 - 180), 8, 30)) + 0.3 * far
+        bearing = 360 / 28 * (index + dice.uniform(-0.2, 0.2))
+        height = dice.uniform(1.3, 2.1) * (0.35 + 0.65 * fade(abs((bearing + 180) % 360 - 180), 8, 30)) + 0.2 * far
         yield from _hill(bearing, 9 + 2 * far + 0.02 * index, height, HILLS[index % 4], dice)
     for index in range(20):
         puffs = [(-0.36, 0.08, 0.2), (0.38, 0.06, 0.18), (-0.1, 0.2, 0.26), (0.17, 0.14, 0.22)]
@@ -54,7 +56,7 @@ def _hill(
     bearing: float, distance: float, height: float, tones: tuple[str, str], dice: np.random.Generator
 ) -> Iterator[Piece]:
     turns, width = np.linspace(0, np.pi, 33), dice.uniform(0.85, 1.2)
-    outline = np.c_[np.cos(turns), np.sin(turns) ** 0.8]
+    outline = np.r_[[[1, -0.4]], np.c_[np.cos(turns), np.sin(turns) ** 0.8], [[-1, -0.4], [1, -0.4]]]
     ink = LINE * (distance + 2)
     yield card(outline * (width + ink, height + ink)).coloured(INK).placed(bearing, distance + 0.008)
     yield card(outline * (width, height)).coloured(linear(tones[0])).placed(bearing, distance)
