@@ -1,51 +1,101 @@
+import tracemalloc
 import wave
+from dataclasses import replace
 
 import av
 import numpy as np
 import pytest
+from PIL import Image, ImageSequence
 
-from vidanimator.character.animation import Animation, Skin
-from vidanimator.character.mesh import Material, Mesh
-from vidanimator.render.camera import Camera
-from vidanimator.render.movie import render_movie
-from vidanimator.render.picture import draw_still
-from vidanimator.render.settings import RenderSettings
+from tests.render.figures import SQUARE, carried
+from vidanimator.formats.video_out import write_mp4
+from vidanimator.render.movie import Film, render_movie
+from vidanimator.render.settings import RenderSettings, SceneSettings
 
-RED = Material(colour=(0.578, 0.0, 0.0, 1.0), extensions={"KHR_materials_unlit": {}})  # sRGB (200, 0, 0)
-FACES = np.array([[0, 1, 2], [0, 2, 3]])
-SQUARE = Mesh(np.array([[-1.0, 0, 0], [1, 0, 0], [1, 2, 0], [-1, 2, 0]]), FACES, materials=(RED,))
-CAMERA = Camera(np.array([0, 1, 2.0]), np.array([0, 1, 0.0]), 90.0)
+SECOND = carried(SQUARE, np.zeros((30, 3)), start=1.0)
+CLEAR = RenderSettings(127, 72, SceneSettings("transparent"))
 
 
-def test_square_has_its_size_and_colour():
-    red = (draw_still(SQUARE, CAMERA, 64, 64) == (200, 0, 0)).all(axis=2)
-    assert red[16:48, 16:48].all()
-    assert red.sum() == 32 * 32
-
-
-def test_face_that_passes_behind_the_eye_is_clipped():
-    ground = Mesh(np.array([[-9, 0.5, 9], [9, 0.5, 9], [9, 0.5, 0], [-9, 0.5, 0]]), FACES, materials=(RED,))
-    red = (draw_still(ground, CAMERA, 64, 64) == (200, 0, 0)).all(axis=2)
-    assert red[40:].all()
-    assert not red[:40].any()
-
-
-def test_movie_has_true_colour_and_sound_in_step(tmp_path):
+@pytest.fixture
+def beep(tmp_path):
     samples = np.zeros(3 * 44100, np.int16)
-    samples[66150:70000] = 20000 * np.sin(np.arange(3850) / 5)  # a beep at 1.5 s
+    samples[66150:70000] = 20000 * np.sin(np.arange(3850) / 5)  # at 1.5 s
     with wave.open(str(tmp_path / "a.wav"), "wb") as file:
         file.setparams((1, 2, 44100, 0, "NONE", ""))
         file.writeframes(samples.tobytes())
-    skin = Skin(("Hips",), (-1,), (0,), np.zeros((1, 3)), np.zeros((4, 4), int), np.tile([1.0, 0, 0, 0], (4, 1)))
-    animation = Animation(skin, 30.0, 1.0, np.tile([0, 0, 0, 1.0], (30, 1, 1)), np.zeros((30, 1, 3)))
+    return tmp_path / "a.wav"
+
+
+def check_sound(path):
+    with av.open(path) as movie:
+        sound = np.concatenate([frame.to_ndarray()[0] for frame in movie.decode(audio=0)])
+    assert np.argmax(np.abs(sound) > 0.1) / 48000 == pytest.approx(0.5, abs=0.005)
+    assert len(sound) / 48000 == pytest.approx(1, abs=0.03)
+
+
+def test_mp4_has_true_colour_and_sound_in_step(tmp_path, beep):
     path = tmp_path / "a.mp4"
-    render_movie(SQUARE, animation, path, RenderSettings(127, 72), tmp_path / "a.wav")
+    render_movie(SQUARE, SECOND, path, CLEAR, beep)
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
     with av.open(path) as movie:
         frames = list(movie.decode(video=0))
     assert (len(frames), frames[0].width, frames[0].format.name, frames[0].colorspace) == (30, 128, "yuv420p", 1)
     assert frames[0].to_ndarray(format="rgb24")[36, 64].tolist() == pytest.approx((200, 0, 0), abs=4)
-    with av.open(path) as movie:
-        sound = np.concatenate([frame.to_ndarray()[0] for frame in movie.decode(audio=0)])
-    assert np.argmax(np.abs(sound) > 0.1) / 48000 == pytest.approx(0.5, abs=0.005)
-    assert len(sound) / 48000 == pytest.approx(1, abs=0.03)
+    assert frames[0].to_ndarray(format="rgb24")[2, 2].min() > 250
+    check_sound(path)
+
+
+def test_webm_has_alpha_and_sound_in_step(tmp_path, beep):
+    render_movie(SQUARE, SECOND, tmp_path / "a.webm", CLEAR, beep)
+    decoder = av.CodecContext.create("libvpx-vp9", "r")  # FFmpeg's own decoder drops the alpha
+    with av.open(tmp_path / "a.webm") as movie:
+        assert {key.lower(): value for key, value in movie.streams.video[0].metadata.items()}["alpha_mode"] == "1"
+        frames = [frame for packet in movie.demux(video=0) for frame in decoder.decode(packet)]
+    picture = frames[-1].to_ndarray(format="rgba")
+    assert len(frames) == 30
+    assert picture[36, 64].tolist() == pytest.approx((200, 0, 0, 255), abs=5)
+    assert picture[2, 2, 3] <= 1
+    check_sound(tmp_path / "a.webm")
+
+
+@pytest.mark.parametrize(("scene", "corner"), [("transparent", None), ("green", (0, 177, 64))])
+def test_gif_loops_lasts_as_long_and_leaves_no_trail(tmp_path, scene, corner):
+    settings = RenderSettings(1000, 100, SceneSettings(scene), replace(CLEAR.camera, option="fixed"))
+    render_movie(SQUARE, carried(SQUARE, np.linspace((-6, 0, 0), (6, 0, 0), 30)), tmp_path / "a.gif", settings)
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert (gif.size, gif.info["loop"]) == ((640, 64), 0)
+        frames = [(np.asarray(each.convert("RGBA")), each.info["duration"]) for each in ImageSequence.Iterator(gif)]
+    assert sum(duration for _, duration in frames) == pytest.approx(1000, abs=10)
+    first, last = ((np.abs(frames[at][0][32] - np.array([200, 0, 0, 255])) < 4).all(axis=1) for at in (0, -1))
+    assert first[:320].sum() == first.sum() > 40
+    assert last[320:].sum() == last.sum() > 40
+    assert frames[-1][0][0, 0, 3] == 0 if corner is None else frames[-1][0][0, 0, :3] == pytest.approx(corner, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("size", "source", "character"), [((160, 90), (45, 20), (45, 110)), ((90, 160), (40, 45), (120, 45))]
+)
+def test_side_by_side_shows_the_source_in_step(tmp_path, size, source, character):
+    write_mp4((np.full((80, 46, 3), 10 * frame, np.uint8) for frame in range(25)), 10, tmp_path / "a.mp4")
+    film = Film(SQUARE, SECOND, RenderSettings(*size, CLEAR.scene, side_by_side=True), tmp_path / "a.mp4")
+    pictures = np.array(list(film.pictures(np.arange(0, 30, 3))))
+    assert pictures.shape == (10, size[1], size[0], 4)
+    assert pictures[:, *source, 0] == pytest.approx(np.arange(100, 200, 10), abs=3)
+    assert (pictures[:, *character] == (200, 0, 0, 255)).all()
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.gif"])
+def test_memory_does_not_grow_with_the_clip(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("vidanimator.render.movie.MAX_THREADS", 1)
+
+    def peak(frames):
+        tracemalloc.start()
+        render_movie(
+            SQUARE, carried(SQUARE, np.zeros((frames, 3))), tmp_path / name, replace(CLEAR, width=256, height=256)
+        )
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    short = peak(15)
+    assert peak(63) - short < 12 * 256 * 256 * 3  # at most half of what the further pictures would take

@@ -41,7 +41,9 @@ def read_tables(data: bytes) -> tuple[Table, Table]:
     except (ValueError, TypeError, IndexError):
         return _through_assimp(lines, body)
     vertex, face = _table(elements["vertex"]), _table(elements.get("face", {}))
-    if (counts.get(b"face") and not face) or any(sizes.min() < 3 for name, sizes in face.items() if name.startswith("vertex_ind") and " " in name):
+    if (counts.get(b"face") and not face) or any(
+        sizes.min() < 3 for name, sizes in face.items() if name.startswith("vertex_ind") and " " in name
+    ):
         raise MeshFault(_CUT_SHORT)
     return vertex, face
 
