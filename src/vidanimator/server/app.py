@@ -2,6 +2,7 @@
 
 import json
 import mimetypes
+import traceback
 from pathlib import Path
 
 from fastapi import FastAPI, Request
@@ -13,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 from vidanimator.errors import InputError
 from vidanimator.server import edit_routes, project_routes, result_routes, upload_routes
 from vidanimator.server.guard import Guard
+from vidanimator.server.jobs import OWN_FAULT
 from vidanimator.server.messages import Problem
 from vidanimator.server.state import shortened
 from vidanimator.server.studio import Studio
@@ -28,7 +30,7 @@ def create_app(studio: Studio | None) -> FastAPI:
         app.include_router(module.routes, prefix="/api")
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text
     app.mount("/", StaticFiles(directory=PAGE, html=True, check_dir=False))
-    for kind in InputError, OSError, HTTPException, RequestValidationError:
+    for kind in InputError, OSError, HTTPException, RequestValidationError, Exception:
         app.add_exception_handler(kind, _explain)
     app.add_middleware(Guard)
     return app
@@ -44,8 +46,11 @@ def _explain(request: Request, error: Exception) -> JSONResponse:
             status, message = 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
         case OSError():
             status, message = 500, f"{error.strerror or error}, so nothing was changed."
-        case _:
+        case InputError():
             status, message = 400, shortened(request.app.state.studio, str(error))
+        case _:
+            traceback.print_exception(error)
+            status, message = 500, OWN_FAULT
     return JSONResponse({"message": message}, status)
 
 

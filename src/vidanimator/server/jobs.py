@@ -1,8 +1,8 @@
 """Work in the background, which reports its progress, gives each result as soon as it has it, and can be stopped."""
 
-import logging
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from typing import Literal
 
@@ -14,11 +14,12 @@ from vidanimator.tasks.execution import Execution, Stopped, Watcher
 from vidanimator.tasks.step import Step
 
 Status = Literal["running", "done", "failed", "stopped"]
+OWN_FAULT = "VidAnimator met a fault of its own; the terminal has the details."
 REPORT_EVERY = 0.25  # seconds between two reports of progress
 
 
 class Job(Watcher):
-    def __init__(self, goal: object, work: Callable[["Job"], None], store: Lease, changed: Callable[[], None]) -> None:
+    def __init__(self, goal: object, work: Callable[..., None], store: Lease, changed: Callable[[], None]) -> None:
         self.goal, self.work = goal, work  # the job is current for as long as its goal is
         self.status: Status = "stopped"
         self.results: dict[str, Entry] = {}
@@ -100,7 +101,7 @@ class Job(Watcher):
         except (InputError, OSError) as error:
             self.error = str(error)
         except Exception as error:
-            logging.getLogger(__name__).exception("A job failed")
-            self.error = f"VidAnimator met a fault of its own ({error!r}); the terminal has the details."
+            traceback.print_exception(error)
+            self.error = OWN_FAULT
         self.status = "stopped" if self._stopping.is_set() else "failed" if self.error else "done"
         self._changed()

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 
@@ -25,8 +26,9 @@ GRACE = 1  # seconds that open requests get to finish
 
 class Server(uvicorn.Server):
     def __init__(self, studio: Studio) -> None:
-        settings = {"log_level": "critical", "lifespan": "off", "ws": "none", "timeout_graceful_shutdown": GRACE}
-        super().__init__(uvicorn.Config(create_app(studio), **settings))
+        # Prefect takes over the process's logging, so faults are printed where they are caught.
+        quiet: dict[str, Any] = {"log_config": None, "log_level": "critical"}
+        super().__init__(uvicorn.Config(create_app(studio), lifespan="off", timeout_graceful_shutdown=GRACE, **quiet))
         self._studio = studio
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -19,7 +19,10 @@ from vidanimator.formats.glb import write_glb
 from vidanimator.server.messages import Message
 
 # Little-endian arrays, row by row, in base 64.
-Floats = Indices = Bytes = Shorts = str
+Floats = str
+Indices = str  # 32 bits
+Shorts = str
+Bytes = str
 MATERIAL_UV_SETS = 3  # three.js reads four, and the last holds each vertex's number
 
 

@@ -18,7 +18,7 @@ export async function answer<T>(request: Promise<{ data?: T; error?: unknown; re
 
 export function refusal(body: unknown): Error {
   const message = (body as Schemas["Problem"] | null)?.message;
-  return new Error(message ?? "VidAnimator met a fault of its own; the terminal has the details.");
+  return new Error(message ?? UNREACHABLE);
 }
 
 export const catalogue = await answer(api.GET("/api/catalogue"));
