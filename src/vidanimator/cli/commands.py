@@ -22,12 +22,22 @@ SECONDS_A_DAY = 86400
 _SETTINGS_HELP = """\b
 Settings, with their defaults:
   video.start, video.end          seconds (the whole clip)
+  video.person                    whom to follow, by prominence (0)
   character.up, character.forward auto, x, y, z, -x, -y or -z (auto)
+  character.height                metres (by the mesh)
   motion.fps                      (30)
   motion.in_place, .mirror, .loop (false)
+  capture                         default, fast or deepmotion
+  transfer                        geometric or learned (geometric)
   polish                          default or none; switches .feet, .floor, .arms
-  render.width, render.height     (1280, 720)
-  outputs                         ([glb,bvh,mp4])
+  scene                           studio, stage, meadow, toon, neon, green,
+                                  transparent or a mesh file (studio)
+  camera                          follow, fixed, orbit or dolly (follow)
+  render.aspect                   landscape, vertical or square (landscape)
+  render.size                     pixels on the shorter side (720)
+  render.layout                   single or side_by_side (single)
+  outputs                         any of glb, bvh, mp4, gif, webm, obj, usd,
+                                  fbx and overlay ([glb,bvh,mp4])
   artifacts                       the cache's folder (./artifacts)
 """
 
@@ -50,7 +60,8 @@ def _run_options(command: Callable[..., None]) -> Callable[..., None]:
 def animate(source: str, character: str, settings: tuple[str, ...], out: str) -> None:
     """Make a mesh perform the motion in a video.
 
-    SOURCE is a video of a person, or a BVH file. CHARACTER is an OBJ, GLB, glTF, FBX, PLY or STL mesh.
+    SOURCE is a video of a person, a BVH file or a folder of OBJ frames.
+    CHARACTER is an OBJ, GLB, glTF, FBX, PLY or STL mesh.
     """
     from vidanimator.conf.load import project_from_paths
 
