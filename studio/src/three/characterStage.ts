@@ -25,7 +25,7 @@ export const characterStage = once(() => {
 
   effect(() => {
     const [meshes, { x, y, z }] = [model.value ?? [], size.value];
-    viewport.frame(new Vector3(0, 0.54 * y, 0), Math.max(x, z, 0.8 * y), 1.12 * y + 0.3 * z);
+    viewport.frame(new Vector3(0, 0.58 * y, 0), Math.max(x, z, 0.8 * y), 1.2 * y + 0.2 * z);
     return () => release(meshes);
   });
   effect(() => {

@@ -1,7 +1,7 @@
 // The captured motion, on the human mesh.
 import { computed, effect, signal } from "@preact/signals";
 import { BufferAttribute, BufferGeometry, MeshPhongMaterial, Vector3 } from "three";
-import type { Shape } from "../api/payloads";
+import type { Clip, Shape } from "../api/payloads";
 import { JOINTS } from "../state/body";
 import { frame } from "../state/clock";
 import { humanBody, motion } from "../state/results";
@@ -10,6 +10,15 @@ import { Room } from "./room";
 import { once, Viewport } from "./viewport";
 
 const HIP_HEIGHT = 3 * JOINTS.indexOf("LeftUpLeg") + 1; // its place in an array of joints
+const RAISED_HAND = 1.24; // heights
+
+function highestJump({ translations, rest, parents }: Clip): number {
+  let highest = 0;
+  for (let at = 1; at < translations.length; at += 3 * parents.length) {
+    highest = Math.max(highest, translations[at] - rest[1]);
+  }
+  return highest;
+}
 
 export function shapeGeometry({ points, faces }: Shape): BufferGeometry {
   const geometry = new BufferGeometry().setIndex(new BufferAttribute(faces, 1));
@@ -34,7 +43,12 @@ export const humanStage = once(() => {
     return humanBody.value && size ? shapeGeometry(humanBody.value.shape).scale(size, size, size) : null;
   });
 
-  effect(() => viewport.frame(new Vector3(0, 0.54 * height.value, 0), 0.85 * height.value, 1.12 * height.value || 1));
+  // Once for a capture, so that an edit never moves the camera.
+  effect(() => {
+    const [tall, clip] = [height.value, motion.peek()?.clip];
+    const top = RAISED_HAND * tall + (clip ? Math.min(highestJump(clip), tall / 2) : 0);
+    viewport.frame(new Vector3(0, 0.49 * top, 0), 0.95 * tall, 0.94 * top || 1);
+  });
   effect(() => {
     const [body, clip] = [humanBody.value, motion.value?.clip];
     if (!body || !clip || !geometry.value) return;

@@ -1,18 +1,17 @@
 // Posing the human by hand: a gizmo on the chosen joint, and joints that can be pulled.
 import { effect } from "@preact/signals";
 import { Quaternion, Vector3 } from "three";
-import { TransformControls } from "three/addons/controls/TransformControls.js";
 import { catalogue } from "../api/client";
 import { HIPS, JOINTS } from "../state/body";
 import { frame, playing } from "../state/clock";
 import { degreesOf, gizmo, joint, reachTo, scope, shiftJoint, turnJoint } from "../state/posing";
 import { showingBefore } from "../state/view";
 import type { Figure } from "./figure";
+import { makeGizmo } from "./gizmo";
 import { Handles } from "./handles";
 import { humanStage } from "./humanStage";
 import { aim, placeOf, reach } from "./limbs";
 
-const GIZMO_SIZE = 0.62;
 const STILL = 1e-4; // metres or radians: less than this is a click, not an edit
 
 const reaches = (index: number) => JOINTS[index] in catalogue.hinges && scope.value === "moment";
@@ -68,8 +67,7 @@ export function attachPoseTools(): () => void {
     drop: (index) => finish((posed) => drop(posed, index)),
   });
 
-  const controls = new TransformControls(viewport.camera, viewport.renderer.domElement);
-  controls.setSize(GIZMO_SIZE);
+  const controls = makeGizmo(viewport);
   controls.addEventListener("change", () => viewport.redraw());
   controls.addEventListener("mouseDown", () => {
     viewport.orbit.enabled = playing.value = false;

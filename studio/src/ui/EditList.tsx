@@ -1,4 +1,4 @@
-import { FlipHorizontal2, Trash2 } from "lucide-preact";
+import { TrianglesCenterlineDashedVertical as Mirror, Trash2 } from "lucide-preact";
 import type { Schemas } from "../api/client";
 import { colourOf, JOINTS, sideOf } from "../state/body";
 import { frameAt, goTo, span } from "../state/clock";
@@ -30,7 +30,7 @@ function Row({ edit: { id, title, note, enabled, patch } }: { edit: Schemas["Lis
         <small>{note ? `${where(patch)} · ${note}` : where(patch)}</small>
       </button>
       {sideOf(name) !== "middle" && (
-        <Button kind="icon" label="Repeat on the other side" icon={FlipHorizontal2} onClick={() => mirrorEdit(id)} />
+        <Button kind="icon" label="Repeat on the other side" icon={Mirror} onClick={() => mirrorEdit(id)} />
       )}
       <Button kind="icon" label="Delete" icon={Trash2} onClick={() => deleteEdit(id)} />
       <Switch

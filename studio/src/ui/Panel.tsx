@@ -18,7 +18,7 @@ export function Panel({ title, corner, tools, hint, children }: PanelProps) {
       <h2>{title}</h2>
       {corner && <div class="corner">{corner}</div>}
       <footer>
-        <p>{hint}</p>
+        <p>{hint && <span>{hint}</span>}</p>
         {error ? null : tools}
       </footer>
     </section>

@@ -9,6 +9,7 @@ import { motion } from "../state/results";
 import { Button } from "./controls";
 import { across, drag } from "./drag";
 import { muted } from "./player";
+import { Ruler } from "./Ruler";
 
 const UNSURE = 0.3; // the confidence below which a limb is likely to be wrong
 const WATCHED = JOINTS.flatMap((name, joint) => (/Hips|Head|Arm|Leg/.test(name) ? joint : []));
@@ -70,6 +71,7 @@ export function Track({
       aria-valuenow={frame.value + 1}
       onPointerDown={press}
     >
+      <Ruler />
       {children}
       <div class="playhead" style={{ left: percent(frame.value + 0.5) }} />
     </div>

@@ -3,11 +3,10 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { catalogue } from "../api/client";
 import { JOINTS, sideOf } from "../state/body";
-import { frame, timeOf } from "../state/clock";
 import { source } from "../state/project";
 import { motion } from "../state/results";
 import { Host } from "./Panel";
-import { address, onShow, player } from "./player";
+import { address, onShow, player, videoTime } from "./player";
 import { JobStatus, Waiting } from "./Waiting";
 
 /** The source video. Its children lie exactly over the picture. */
@@ -45,7 +44,7 @@ export function VideoPicture({ children }: { children?: ComponentChildren }) {
 /** Where the followed person's joints are in the picture now, from 0 to 1. */
 export function jointsInVideo(): [x: number, y: number][] | null {
   const { clip, inVideo } = motion.value ?? {};
-  const at = clip ? Math.round((timeOf(frame.value) - clip.start) * clip.fps) : -1;
+  const at = clip ? Math.round((videoTime.value - clip.start) * clip.fps) : -1;
   if (!clip || !inVideo || at < 0 || at >= clip.frames) return null;
   return JOINTS.map((_, joint) => 2 * (at * JOINTS.length + joint)).map((i) => [inVideo[i], inVideo[i + 1]]);
 }

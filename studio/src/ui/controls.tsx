@@ -117,6 +117,7 @@ export function Slider({ label, value, range: [min, max, step], describe, onInpu
         type="range"
         aria-label={label}
         {...{ min, max, step }}
+        style={{ "--filled": `${(100 * (shown - min)) / (max - min)}%` }}
         value={shown}
         onInput={({ currentTarget }) => {
           show(currentTarget.valueAsNumber);

@@ -1,4 +1,5 @@
 const CLICK = 3; // pixels that a pointer may stray during a click
+const MENU_DELAY = 200; // milliseconds
 
 interface Gesture {
   move?(event: PointerEvent): void;
@@ -13,6 +14,9 @@ export function drag(start: PointerEvent, gesture: Gesture): void {
     window.addEventListener(type, (event) => event.pointerId === start.pointerId && listener(event), listening);
   const end = (event: PointerEvent) => {
     listening.abort();
+    // Windows opens its menu when the right button is let go, over whatever the pointer has reached.
+    const signal = AbortSignal.timeout(MENU_DELAY);
+    if (start.button === 2) window.addEventListener("contextmenu", (menu) => menu.preventDefault(), { signal });
     gesture.end?.(event, moved);
   };
   on("pointermove", (event) => {

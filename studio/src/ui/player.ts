@@ -9,6 +9,9 @@ const INTO_FRAME = 0.004; // seconds: at a frame's very start, rounding could sh
 export const player = Object.assign(document.createElement("video"), { playsInline: true, preload: "auto" });
 export const muted = signal(false);
 export const onShow = signal(false); // whether a view has the player
+const pictured = signal<number | null>(null); // the time of the last picture, while the video seeks another
+/** What is drawn over the video goes by this, or it would run ahead during a scrub. */
+export const videoTime = computed(() => pictured.value ?? timeOf(frame.value));
 const undecodable = signal<string | null>(null); // the key of a source that this browser cannot play
 
 export const address = computed(() => {
@@ -27,10 +30,13 @@ function askForCopy(): void {
 function catchUp(): void {
   const wanted = timeOf(frame.value) + INTO_FRAME;
   if (!player.readyState || player.seeking) return;
-  if (Math.abs(player.currentTime - Math.min(wanted, player.duration)) > INTO_FRAME / 2) player.currentTime = wanted;
+  const behind = Math.abs(player.currentTime - Math.min(wanted, player.duration)) > INTO_FRAME / 2;
+  pictured.value = behind ? player.currentTime : null;
+  if (behind) player.currentTime = wanted;
 }
 
 function sync(): void {
+  if (playing.value || !player.readyState) pictured.value = null;
   if (playing.value && player.readyState) player.currentTime = timeOf(frame.value) + INTO_FRAME;
   else catchUp();
   // A browser may refuse sound before the first click; the clock then runs without the video.

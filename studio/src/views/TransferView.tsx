@@ -1,6 +1,6 @@
 import { ArrowRight } from "lucide-preact";
 import { editMotion, set } from "../state/commands";
-import { options } from "../state/project";
+import { options, source } from "../state/project";
 import { motion } from "../state/results";
 import { brightness, lightAngle } from "../three/characterStage";
 import { Button, Section, Slider, Switch, setter } from "../ui/controls";
@@ -37,8 +37,10 @@ export function TransferView() {
   return (
     <>
       <div class="stage">
-        <VideoPanel />
-        <HumanPanel />
+        <div class={(source.value?.aspect ?? 1) < 1 ? "pair" : "column"}>
+          <VideoPanel />
+          <HumanPanel />
+        </div>
         <CharacterPanel hint="Drag to look around, and scroll to zoom." />
       </div>
       <Timeline />

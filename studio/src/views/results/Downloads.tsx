@@ -7,7 +7,7 @@ import { JobStatus } from "../../ui/Waiting";
 
 const FORMATS: Record<string, [name: string, use: string]> = {
   mp4: ["MP4 video", "To share, with sound"],
-  glb: ["GLB character", "Rigged, for Blender and game engines"],
+  glb: ["GLB character", "Rigged, for Blender and games"],
   gif: ["GIF", "A small loop, for chats"],
   webm: ["WebM video", "Keeps a transparent background"],
   fbx: ["FBX character", "Rigged, for Unity and Unreal"],

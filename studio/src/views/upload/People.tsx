@@ -1,11 +1,12 @@
-import { frame, timeOf } from "../../state/clock";
 import { set } from "../../state/commands";
 import { rounded } from "../../state/posing";
 import { options } from "../../state/project";
 import { people } from "../../state/results";
+import { videoTime } from "../../ui/player";
 import { jointsInVideo } from "../../ui/VideoPicture";
 
 const NEARBY = 0.2; // seconds within which a sighting counts as now
+const HEADROOM = 0.12; // of a box's height: the landmarks end at the eyes
 const share = (fraction: number) => `${100 * fraction}%`;
 
 function follow(...spot: number[]): void {
@@ -17,7 +18,7 @@ function follow(...spot: number[]): void {
 
 /** A box on everyone who was found. A click on one, or before anyone is found on the picture, chooses whom to follow. */
 export function People() {
-  const [now, spot, joints] = [timeOf(frame.value), options.value.person, jointsInVideo()];
+  const [now, spot, joints] = [videoTime.value, options.value.person, jointsInVideo()];
   const seen = (people.value ?? []).flatMap(({ times, boxes }, person) => {
     const at = times.findIndex((time) => time >= now - 0.02);
     const [left, top, right, bottom, x, y] = boxes.subarray(6 * at, 6 * at + 6);
@@ -46,9 +47,9 @@ export function People() {
           aria-pressed={box === followed}
           style={{
             left: share(box.left),
-            top: share(box.top),
+            top: share(Math.max(box.top - HEADROOM * (box.bottom - box.top), 0)),
             width: share(box.right - box.left),
-            height: share(box.bottom - box.top),
+            bottom: share(1 - box.bottom),
           }}
           onClick={() => box === followed || follow(box.time, box.x, box.y)}
         >

@@ -1,4 +1,12 @@
-import { Bone, Brush, FlipHorizontal2, MousePointer2, Palette, Puzzle, SquareDashed } from "lucide-preact";
+import {
+  Bone,
+  Brush,
+  TrianglesCenterlineDashedVertical as Mirror,
+  MousePointer2,
+  Palette,
+  Puzzle,
+  SquareDashed,
+} from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { nameOf } from "../../state/body";
 import { playing } from "../../state/clock";
@@ -35,7 +43,7 @@ const TOOLS: { value: Tool; label: string; icon: Icon; hint: string }[] = [
     value: "vertex",
     label: "Vertex",
     icon: MousePointer2,
-    hint: "Right-drag a rectangle, with Shift to add. Click to toggle one vertex.",
+    hint: "Right-drag to select; Shift adds. Click to toggle one.",
   },
   { value: "box", label: "Box", icon: SquareDashed, hint: "Drag a rectangle. Shift adds, and Alt takes away." },
   { value: "brush", label: "Brush", icon: Brush, hint: "Paint over the character. Alt takes away." },
@@ -45,7 +53,7 @@ const TOOLS: { value: Tool; label: string; icon: Icon; hint: string }[] = [
     value: "joints",
     label: "Joints",
     icon: Bone,
-    hint: "Drag a dot to where that part should bend. Check it from the side too.",
+    hint: "Drag a dot to where that part should bend.",
   },
 ];
 
@@ -67,7 +75,8 @@ function PartPalette() {
   const part = highlighted.value;
   return (
     <fieldset class={selectedCount.value ? "palette armed" : "palette"} aria-label="Parts" disabled={!parts.value}>
-      <p>{selectedCount.value ? "Which part should the selection follow?" : "Click a part to see what follows it."}</p>
+      <h2>Parts</h2>
+      <p>{selectedCount.value ? "Which should the selection follow?" : "Click one to see what follows it."}</p>
       <BodyButtons chosen={part} onChoose={choosePart} />
       {part !== null && (
         <Button label={`Select the ${nameOf(part).toLowerCase()}`} onClick={() => selectPart(part, "replace")} />
@@ -103,11 +112,11 @@ function ToolSection() {
       )}
       <Toggle label="Select through to the back" hint="Off, only what you can see is selected" state={through} />
       <Toggle label="Edit both sides at once" hint="Repeat each edit, mirrored, on the other side" state={bothSides} />
-      <div class="row">
+      <div class="row fill">
         <Button
           label="Copy the other side"
           hint="Make the selection move as the same place on the other side does"
-          icon={FlipHorizontal2}
+          icon={Mirror}
           disabled={none}
           onClick={() => assign(null)}
         />
