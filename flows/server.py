@@ -25,6 +25,7 @@ _NO_TELEMETRY = {
 }
 _STARTING = threading.Lock()
 _SETTINGS: dict[Any, Any] = {}  # that reach the server, once there is one
+_MERGED: list[Any] = []  # a caller's settings, and those with ours: merging them takes a third of an edit's time
 
 
 @contextmanager
@@ -33,9 +34,13 @@ def prefect_api(scratch: Path) -> Iterator[None]:
     with _STARTING:
         if not _SETTINGS:
             _SETTINGS.update(_connect(scratch))
-    from prefect.settings import temporary_settings
+        from prefect.context import SettingsContext, get_settings_context
 
-    with temporary_settings(_SETTINGS):
+        outer = get_settings_context()
+        if not _MERGED or _MERGED[0] is not outer.settings:
+            _MERGED[:] = outer.settings, outer.settings.copy_with_update(_SETTINGS)
+        context = SettingsContext(profile=outer.profile, settings=_MERGED[1])
+    with context:
         yield
 
 
