@@ -27,7 +27,7 @@ from vidanimator.server.work import whole_project
 LONGEST_WAIT = 10.0  # seconds for which a request for news is held
 # None of these names a file.
 SETTABLE = frozenset(
-    {"scene", "camera", "video.start", "video.end", "video.person", "character.up", "character.forward"}
+    {"scene.option", "camera.option", "video.start", "video.end", "video.person", "character.up", "character.forward"}
     | {"motion.in_place", "motion.mirror", "motion.loop", "polish.feet", "polish.floor", "polish.arms"}
     | {"render.aspect", "render.size", "render.layout"}
 )
@@ -63,11 +63,9 @@ def state(studio: Open, epoch: str = "", revision: int = 0) -> State:
 
 @routes.patch("/settings")
 def change_settings(studio: Open, change: SettingsChange) -> State:
-    if unknown := change.values.keys() - SETTABLE:
-        raise InputError(f"{min(unknown)} cannot be set from the studio; set it in the project file.")
     values = read_overrides(change.values)
-    if change.values.keys() & {"render.aspect", "render.size"}:
-        values |= {"render.width": None, "render.height": None}  # which would override them
+    if unknown := values.keys() - SETTABLE:  # the keys as read, since `scene` can stand for `scene.path`
+        raise InputError(f"{min(unknown)} cannot be set from the studio; set it in the project file.")
 
     def changed(settings: Settings) -> Settings:
         project = whole_project(settings := overridden(settings, values))

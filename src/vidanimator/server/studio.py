@@ -147,7 +147,8 @@ class Studio:
         return {key: value for key, value in self.document.settings.items() if key.startswith(prefixes)}
 
     def _export_goal(self) -> object:
-        return self.document.settings, [job.goal for name, job in self.jobs.items() if name == "edits"]
+        inputs = [job.goal for name, job in self.jobs.items() if name in ("character", "capture")]
+        return self.document.settings, inputs
 
     def _keep(
         self, name: str, goal: object, run: Callable[[Job], None] | None = None, kept: dict[str, Entry] | None = None

@@ -21,6 +21,7 @@ UPLOAD_LIMIT = 2 << 30  # bytes, of a file and of all that a zip holds
 MOST_ENTRIES = 2000  # in a zip
 LONGEST_NAME = 200  # bytes
 _RICHEST_FIRST = (".glb", ".gltf", ".fbx", ".obj", ".ply", ".stl")
+_NAME_CLASHES = (FileExistsError, IsADirectoryError, NotADirectoryError)  # of a file and a folder in one zip
 
 
 def safe_name(name: str) -> str:
@@ -99,7 +100,7 @@ def _unpack(file: Path) -> list[Path]:
                 with archive.open(entry) as source, target.open("wb") as sink:
                     shutil.copyfileobj(source, sink)
                 unpacked.append(target)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, FileExistsError, NotADirectoryError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, *_NAME_CLASHES) as error:
         raise InputError(f"{file.name} is damaged, has a password or is not a zip; zip it again.") from error
     file.unlink()
     return unpacked
