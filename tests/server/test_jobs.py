@@ -1,0 +1,48 @@
+import threading
+
+from tests.formats.test_video_in import write
+from tests.server.projects import turn, write_project
+from tests.server.serving import DEADLINE
+from vidanimator.tasks import render
+
+
+def test_long_work_shows_progress_and_can_be_cancelled_and_started_again(mascot, monkeypatch):
+    ended = threading.Event()
+
+    def endless(reporter, **_):
+        try:
+            while not ended.wait(0.02):
+                reporter.progress(1, 4)
+        finally:
+            ended.set()
+
+    monkeypatch.setattr(render, "run", endless)
+    mascot.settled()
+    for _ in range(2):
+        ended.clear()
+        mascot.post("jobs/export-gif/start")
+        assert (
+            mascot.until(lambda state: state["jobs"]["export-gif"]["fraction"])["jobs"]["export-gif"]["fraction"]
+            == 0.25
+        )
+        state = mascot.post("jobs/export-gif/stop")
+        assert state["jobs"]["export-gif"]["status"] == "stopped" and "gif" not in state["results"]
+        assert ended.wait(DEADLINE)
+
+
+def test_a_long_clip_waits_to_be_trimmed(empty, tmp_path):
+    empty.upload("video", "long.mp4", write(tmp_path / "long.mp4", fps=1, times=range(40)).read_bytes())
+    assert empty.settled()["jobs"]["capture"]["status"] == "stopped"
+    empty.ask("PATCH", "settings", json={"label": "", "values": {"video.end": 2}})
+    job = empty.settled()["jobs"]["capture"]
+    assert job["status"] == "failed" and "long.mp4" in job["error"] and "media" not in job["error"]  # nobody is in it
+
+
+def test_a_missing_file_is_reported_and_the_edits_stay(serve, folder):
+    client = serve(write_project(folder, None))
+    turn(client)
+    (folder / "dance.bvh").rename(folder / "away")
+    state = client.settled()
+    assert "dance.bvh" in state["jobs"]["capture"]["error"] and len(state["edits"]) == 1
+    (folder / "away").rename(folder / "dance.bvh")
+    assert "human" in client.settled()["results"]

@@ -1,0 +1,81 @@
+import io
+
+import av
+import pytest
+import trimesh
+
+from tests.formats.test_video_in import write
+from tests.server.projects import PYRAMID, files_in, points, textured_pyramid, turn, write_motion, zipped
+from vidanimator.conf.load import project_from_file
+from vidanimator.sample_files import SAMPLE_VIDEO
+
+BAD = [
+    ("video", "notes.mp4", b"This is no video.", "notes.mp4"),
+    ("video", "empty.mov", b"", "empty.mov"),
+    ("video", "cut.bvh", b"HIERARCHY\nROOT Hips\n{\n", "cut.bvh"),
+    ("video", "hero.obj", PYRAMID, "hero.obj is not a video"),
+    ("character", "dance.mp4", SAMPLE_VIDEO.read_bytes(), "dance.mp4"),
+    ("character", "dots.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\n", "dots.obj"),
+    ("character", "cut.glb", b"glTF\x02\x00\x00\x00", "cut.glb"),
+    ("character", "cut.zip", zipped(textured_pyramid())[:200], "cut.zip is damaged"),
+    ("character", "notes.zip", zipped({"notes.txt": b""}), "no mesh in notes.zip"),
+    ("character", "two.zip", zipped({"a.obj": PYRAMID, "b.obj": PYRAMID}), "2 meshes in two.zip (a.obj, b.obj)"),
+    ("character", "clash.zip", zipped({"a/b.obj": PYRAMID, "a": b""}), "clash.zip is damaged"),
+]
+
+
+def test_a_bad_upload_gets_its_message_and_changes_nothing(dancer, folder):
+    turn(dancer)
+    state, before = dancer.settled(), files_in(folder)
+    for slot, name, content, words in BAD:
+        reply = dancer.upload(slot, name, content)
+        message = reply.json()["message"]
+        assert reply.status_code == 400 and words in message and str(folder) not in message, (name, message)
+    assert files_in(folder) == before
+    assert dancer.settled() == state
+
+
+def test_an_obj_comes_with_its_texture_in_a_zip(empty):
+    files = {f"My hero/{name}": content for name, content in textured_pyramid().items()}
+    assert empty.upload("character", "hero.ZIP", zipped(files | {"__MACOSX/._other.obj": b""})).is_success
+    state = empty.settled()
+    model = trimesh.load_scene(io.BytesIO(empty.http.get(f"model/{state['results']['character']}").content), "glb")
+    (mesh,) = model.geometry.values()
+    assert state["character"] == "hero.obj" and len(mesh.faces) == 4
+    assert mesh.visual.material.baseColorTexture.convert("RGB").getpixel((0, 0)) == (255, 0, 0)
+
+
+@pytest.mark.parametrize("name", ["舞蹈 (1).bvh", "a,b=2 #1.BVH", "${x}: 'y'.bvh"])
+def test_an_odd_name_survives_the_project_file(serve, folder, tmp_path, name):
+    client = serve(folder / "project.yaml")
+    content = write_motion(tmp_path / "dance.bvh").read_bytes()
+    client.upload("video", name, content)
+    assert serve(client.file).settled()["source"]["name"] == name.replace(":", "_")
+    assert [file.read_bytes() for file in folder.glob("media/*/*")] == [content]
+
+
+def test_a_new_video_switches_off_the_old_ones_edits_and_undo_brings_both_back(dancer, tmp_path):
+    turn(dancer)
+    state = dancer.upload("video", "other.bvh", write_motion(tmp_path / "other.bvh").read_bytes()).json()
+    assert (state["source"]["name"], [edit["enabled"] for edit in state["edits"]]) == ("other.bvh", [False])
+    state = dancer.post("history/undo")
+    assert (state["source"]["name"], [edit["enabled"] for edit in state["edits"]]) == ("dance.bvh", [True])
+
+
+def test_a_character_that_lies_down_can_be_stood_up(dancer):
+    dancer.upload("character", "hero.zip", zipped(textured_pyramid()))
+    dancer.ask("PATCH", "settings", json={"label": "", "values": {"character.up": "-z", "character.forward": "y"}})
+    assert points(dancer)[:, 2].max() > 1  # its tip points at the viewer
+    dancer.ask("POST", "character/turn", params={"axis": "x", "quarters": -1})
+    assert sorted(points(dancer)[:, 1].round(4)) == [0, 0, 0, 1]
+    assert project_from_file(dancer.file).character.up == "y"
+
+
+def test_a_clip_is_converted_for_a_browser_that_cannot_decode_it(empty, tmp_path):
+    key = empty.upload("video", "a.avi", write(tmp_path / "a.avi", "mpeg4").read_bytes()).json()["source"]["key"]
+    empty.post("jobs/capture/stop")
+    assert empty.http.get(f"source/{key}", headers={"Range": "bytes=0-3"}).content == b"RIFF"
+    empty.post("jobs/preview/start")
+    with av.open(io.BytesIO(empty.http.get(f"preview/{empty.settled()['results']['preview']}").content)) as copy:
+        assert copy.streams.video[0].codec_context.name == "h264"
+        assert len(list(copy.decode(video=0))) == 60
