@@ -31,7 +31,11 @@ class _TextLoader(yaml.BaseLoader):
 
 
 def read_project_file(path: Path) -> Settings:
-    remedy = "give a project file, in YAML, with the keys video and character"
+    return read_settings(read_yaml(path, "give a project file, in YAML, with the keys video and character"))
+
+
+def read_yaml(path: Path, remedy: str) -> Raw:
+    """A file's mapping, with every value as text."""
     if not path.is_file():
         raise InputError(f"{path} {'is not a file' if path.exists() else 'does not exist'}; {remedy}.")
     if path.stat().st_size > MAX_BYTES:
@@ -50,7 +54,7 @@ def read_project_file(path: Path) -> Settings:
         raise InputError(f"{path} is nested too deeply; {remedy}.") from None
     if not isinstance(data, dict):
         raise InputError(f"{path} {'holds no keys' if data else 'is empty'}; {remedy}.")
-    return read_settings(Raw("", data, path.absolute().parent, str(path)))
+    return Raw("", data, path.absolute().parent, str(path))
 
 
 def project_text(project: Project, folder: Path) -> str:

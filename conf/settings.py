@@ -43,7 +43,7 @@ def read_settings(raw: Raw) -> Settings:
 
 
 def _leaves(raw: Raw) -> Iterator[tuple[str, Raw]]:
-    key = _known_key(raw)
+    key = known_key(raw)
     if key not in _SECTIONS:
         yield key, raw.part(key, raw.value)
     elif isinstance(raw.value, Mapping):
@@ -59,7 +59,7 @@ def _leaves(raw: Raw) -> Iterator[tuple[str, Raw]]:
         raise raw.refuse(f"set its keys: {', '.join(name for name in READERS if name.startswith(key + '.'))}")
 
 
-def _known_key(raw: Raw) -> str:
+def known_key(raw: Raw) -> str:
     valid = [*_READERS, *_SECTIONS]
     if key := values.match_name(raw.key, valid):
         return key
@@ -68,6 +68,23 @@ def _known_key(raw: Raw) -> str:
     misplaced = [key for key in _READERS if values.match_name(last, [key.rpartition(".")[2]])]
     nearest = values.nearest_name(raw.key, misplaced or valid)
     raise raw.error(f"there is no key {reprlib.repr(raw.key)}; the nearest valid key is {nearest}")
+
+
+def leaf_key(key: str) -> str:
+    """What one value under a known key sets: `polish` stands for `polish.option`."""
+    return _SHORT.get(key, key)
+
+
+def read_extended(raw: Raw, readers: Mapping[str, Reader]) -> tuple[dict, Settings]:
+    """A mapping with keys of its own beside a project's: its own values, and the project's settings."""
+    own, rest, project_keys = {}, {}, [*_READERS, *_SECTIONS]
+    for typed, value in raw.value.items():
+        if values.match_name(typed, ["version"]):  # first, as in `read_settings`
+            read_settings(raw.part("", {typed: value}))
+        is_own = values.nearest_name(typed, [*readers, *project_keys]) in readers
+        (own if is_own else rest)[typed] = value
+    found = values.record(raw.part(raw.key or "the file", own), readers)
+    return found, read_settings(raw.part(raw.key, rest))
 
 
 def read_overrides(overrides: Overrides) -> Settings:

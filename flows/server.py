@@ -24,34 +24,49 @@ _NO_TELEMETRY = {
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
 }
 _STARTING = threading.Lock()
-_SETTINGS: dict[Any, Any] = {}  # that reach the server, once there is one
+_SETTINGS: dict[str, dict[Any, Any]] = {}  # that reach a server, by the user's address for it
 _MERGED: list[Any] = []  # a caller's settings, and those with ours: merging them takes a third of an edit's time
+
+
+def users_api() -> str:
+    """The address of the user's own server, or nothing."""
+    return os.environ.get("PREFECT_API_URL", "")
+
+
+def quieten_prefect() -> None:
+    """Before Prefect is first imported."""
+    os.environ.update(_NO_TELEMETRY)
+    if "prefect" not in sys.modules:
+        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")  # a run reports its own errors
+
+
+def bypass_proxy() -> None:
+    for name in "NO_PROXY", "no_proxy":
+        others = os.environ.get(name) or os.environ.get(name.swapcase(), "")
+        os.environ[name] = others if others == "*" or LOOPBACK in others else f"{LOOPBACK},{others}".rstrip(",")
 
 
 @contextmanager
 def prefect_api(scratch: Path) -> Iterator[None]:
     """Import Prefect and point it at a server. The first use takes seconds; the server then stays warm."""
     with _STARTING:
-        if not _SETTINGS:
-            _SETTINGS.update(_connect(scratch))
+        if (url := users_api()) not in _SETTINGS:
+            _SETTINGS[url] = _connect(url, scratch)
         from prefect.context import SettingsContext, get_settings_context
 
         outer = get_settings_context()
-        if not _MERGED or _MERGED[0] is not outer.settings:
-            _MERGED[:] = outer.settings, outer.settings.copy_with_update(_SETTINGS)
-        context = SettingsContext(profile=outer.profile, settings=_MERGED[1])
+        if not _MERGED or _MERGED[0] is not outer.settings or _MERGED[1] != url:
+            _MERGED[:] = outer.settings, url, outer.settings.copy_with_update(_SETTINGS[url])
+        context = SettingsContext(profile=outer.profile, settings=_MERGED[2])
     with context:
         yield
 
 
-def _connect(scratch: Path) -> dict[Any, Any]:
-    os.environ.update(_NO_TELEMETRY)
-    if "prefect" not in sys.modules:
-        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")  # a run reports its own errors
+def _connect(url: str, scratch: Path) -> dict[Any, Any]:
+    quieten_prefect()
     collecting = gc.isenabled()
     gc.disable()  # these imports make no garbage, and looking for it takes a fifth of their time
     try:
-        url = os.environ.get("PREFECT_API_URL")
         return _reach(url) if url else _embed(scratch)
     finally:
         if collecting:
@@ -73,9 +88,7 @@ def _embed(scratch: Path) -> dict[Any, Any]:
     """Start a server that only this process can use, and that leaves nothing on disk."""
     if "prefect" not in sys.modules:  # a profile in the user's own Prefect home is not ours to read or change
         os.environ["PREFECT_HOME"] = str(scratch)
-    for name in "NO_PROXY", "no_proxy":
-        others = os.environ.get(name) or os.environ.get(name.swapcase(), "")
-        os.environ[name] = others if others == "*" or LOOPBACK in others else f"{LOOPBACK},{others}".rstrip(",")
+    bypass_proxy()
 
     from prefect import settings as names
     from prefect.events.clients import NullEventsClient
