@@ -77,11 +77,12 @@ def leaf_key(key: str) -> str:
 
 def read_extended(raw: Raw, readers: Mapping[str, Reader]) -> tuple[dict, Settings]:
     """A mapping with keys of its own beside a project's: its own values, and the project's settings."""
-    own, rest, project_keys = {}, {}, [*_READERS, *_SECTIONS]
+    own: dict[str, Any] = {}
+    rest: dict[str, Any] = {}
     for typed, value in raw.value.items():
         if values.match_name(typed, ["version"]):  # first, as in `read_settings`
             read_settings(raw.part("", {typed: value}))
-        is_own = values.nearest_name(typed, [*readers, *project_keys]) in readers
+        is_own = values.nearest_name(typed, [*readers, *_READERS, *_SECTIONS]) in readers
         (own if is_own else rest)[typed] = value
     found = values.record(raw.part(raw.key or "the file", own), readers)
     return found, read_settings(raw.part(raw.key, rest))

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[1]
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 REQUIRED = {canonicalize_name(Requirement(line).name) for line in SETTINGS["project"]["dependencies"]}
 EXTRAS = SETTINGS["project"]["optional-dependencies"]
-OPTIONAL = {canonicalize_name(Requirement(line).name) for line in EXTRAS["deepmotion"] + EXTRAS["usd"]}
+OPTIONAL = {canonicalize_name(Requirement(line).name) for line in EXTRAS["dask"] + EXTRAS["deepmotion"] + EXTRAS["usd"]}
 
 
 @pytest.fixture(scope="module")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vidanimator.api import DEFAULT_OUT
+from vidanimator.cli.sweep import sweep
 from vidanimator.errors import InputError
 from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO, SAMPLES, sample_character
 from vidanimator.version import __version__
@@ -46,6 +47,9 @@ Settings, with their defaults:
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def commands() -> None:
     """Animate an unrigged 3D mesh with the motion of a person in a video."""
+
+
+commands.add_command(sweep)
 
 
 def _run_options(command: Callable[..., None]) -> Callable[..., None]:

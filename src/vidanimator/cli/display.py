@@ -1,7 +1,7 @@
 """What the command line shows. Names and messages are printed as plain text, never as markup."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -57,10 +57,18 @@ def print_result(result: Result) -> None:
     for stage, report in result.stages.items():
         status = click.style("cached", dim=True) if report.cached else f"ran in {report.seconds:.1f} s"
         click.echo(f"{stage:14}{status}")
-    for warning in result.warnings:
+    print_warnings(result.warnings)
+    print_paths(result.outputs.values())
+
+
+def print_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
         click.echo(f"{click.style('Warning:', fg='yellow')} {warning}")
+
+
+def print_paths(paths: Iterable[Path]) -> None:
     click.secho("Results:", bold=True)
-    for path in result.outputs.values():
+    for path in paths:
         click.echo(f"  {path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}")
 
 

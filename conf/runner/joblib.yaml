@@ -1,0 +1,3 @@
+option: joblib
+workers: null  # one for each core, up to four
+address: null

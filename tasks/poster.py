@@ -1,0 +1,21 @@
+"""Picture a few moments of the animation side by side, for a sweep's gallery."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from vidanimator.character.animation import Animation
+from vidanimator.character.upright import Character
+from vidanimator.render.movie import Film
+from vidanimator.render.settings import RenderSettings, SceneSettings
+from vidanimator.reporting import Reporter
+
+MOMENTS = (0.2, 0.5, 0.8)  # shares of the clip
+PANE = (212, 358)  # pixels
+
+
+def run(reporter: Reporter, character: Character, animation: Animation, scene: SceneSettings, file: Path) -> None:
+    film = Film(character.mesh, animation, RenderSettings(*PANE, scene), reporter=reporter, alpha=False)
+    frames = (np.array(MOMENTS) * animation.frames).astype(int)
+    Image.fromarray(np.hstack(list(film.pictures(frames)))).save(file, quality=88)

@@ -1,0 +1,21 @@
+"""A job that worker processes can import, and that kills its worker if it is named `fatal`."""
+
+import os
+import signal
+from dataclasses import dataclass
+
+from vidanimator.flows.jobs import Outcome
+
+
+@dataclass(frozen=True)
+class Brittle:
+    name: str
+    project: object
+
+    def is_stored(self):
+        return False
+
+    def run(self):
+        if self.name == "fatal":
+            os.kill(os.getpid(), signal.SIGKILL)
+        return Outcome(self.name, quality={"process": os.getpid()})
