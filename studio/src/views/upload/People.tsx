@@ -20,9 +20,10 @@ function follow(...spot: number[]): void {
 export function People() {
   const [now, spot, joints] = [videoTime.value, options.value.person, jointsInVideo()];
   const seen = (people.value ?? []).flatMap(({ times, boxes }, person) => {
-    const at = times.findIndex((time) => time >= now - 0.02);
+    const delay = (index: number) => Math.abs(times[index] - now);
+    const at = times.reduce((best, _, index) => (delay(index) < delay(best) ? index : best), 0);
     const [left, top, right, bottom, x, y] = boxes.subarray(6 * at, 6 * at + 6);
-    return at < 0 || times[at] - now > NEARBY ? [] : { person, time: times[at], left, top, right, bottom, x, y };
+    return delay(at) > NEARBY ? [] : { person, time: times[at], left, top, right, bottom, x, y };
   });
   const gap = ({ x, y }: { x: number; y: number }) => (joints ? Math.hypot(x - joints[2][0], y - joints[2][1]) : 1);
   const followed = seen.toSorted((a, b) => gap(a) - gap(b)).find((box) => gap(box) < (box.bottom - box.top) / 4);

@@ -62,6 +62,7 @@ export function Trim() {
             type="number"
             aria-label={`${label} in seconds`}
             step={0.1}
+            onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
             value={Number(timeOf(cut[side]).toFixed(2))}
             onChange={({ currentTarget: { valueAsNumber } }) =>
               Number.isNaN(valueAsNumber) || save(show(side, moved(side, frameAt(valueAsNumber))))
