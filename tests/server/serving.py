@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import httpx
 
-from vidanimator.conf.load import project_from_file
+from vidanimator.conf.project_file import read_project_file
 from vidanimator.server.document import Document
 from vidanimator.server.launch import Server, listen
 from vidanimator.server.studio import Studio
@@ -52,7 +52,7 @@ class Client:
 
     def patches(self):
         """As they are on disk."""
-        return project_from_file(self.file).patches
+        return read_project_file(self.file).get("patches") or ()
 
 
 @contextmanager

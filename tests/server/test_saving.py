@@ -20,7 +20,7 @@ from vidanimator.server.launch import listen, serve
 
 
 def saved(client):
-    return [(listed.patch.joint, listed.enabled) for listed in read_project_file(client.file).get("patches") or ()]
+    return [(listed.patch.joint, listed.enabled) for listed in client.patches()]
 
 
 @contextmanager

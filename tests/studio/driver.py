@@ -1,14 +1,19 @@
 """The studio in Chromium, worked with the mouse and the keyboard as a user would work it."""
 
+import io
 import re
 import shutil
 from contextlib import contextmanager
 
+import numpy as np
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = 180_000  # milliseconds, so that a hang fails and a slow machine does not
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 FLAGS = ["--disable-quic", "--enable-unsafe-swiftshader"]  # WebGL, where there is no graphics card
+LABELS = 48  # pixels at a panel's top and bottom
+BLACK = 8  # of 255
 
 expect.set_options(timeout=PATIENCE)
 
@@ -56,11 +61,46 @@ class Tab:
             self.region(f"Your {slot}").get_by_role("button", name=re.compile("^(Choose a|Replace)")).click()
         chooser.value.set_files(files)
 
+    def drop(self, slot, *files):
+        """As from a file manager."""
+        x, y = self.spot(self.region(f"Your {slot}"))
+        data = {"items": [], "files": list(map(str, files)), "dragOperationsMask": 1}
+        session = self.page.context.new_cdp_session(self.page)
+        for step in "dragEnter", "dragOver", "drop":
+            session.send("Input.dispatchDragEvent", {"type": step, "x": x, "y": y, "data": data})
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=name).click()
+        return download.value.path()
+
     def settle(self):
         """Until everything is saved, worked out, fetched and drawn."""
         expect(self.page.locator(".top .status")).to_have_text("Saved")
         expect(self.page.locator(".progress")).to_have_count(0)
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def picture(self, panel):
+        """Its pixels, less the strips that hold its labels and buttons, and where on the page they begin."""
+        box = self.region(panel).bounding_box()
+        box |= {"y": box["y"] + LABELS, "height": box["height"] - 2 * LABELS}
+        pixels = Image.open(io.BytesIO(self.page.screenshot(clip=box))).convert("RGB")
+        return np.asarray(pixels, int), np.array([box["x"], box["y"]])
+
+    def ruler(self):
+        """A function from the character's own x and y, in heights, to a pixel of the weight editor.
+
+        It finds the character by what turns black when all of it is selected.
+        """
+        self.settle()
+        self.page.keyboard.press("ControlOrMeta+a")
+        expect(self.region("Character").get_by_role("status")).to_have_class("chip armed")
+        self.settle()
+        pixels, corner = self.picture("Character")
+        self.page.keyboard.press("Escape")
+        rows, columns = np.nonzero(pixels.max(axis=-1) < BLACK)
+        foot = corner + np.array([(columns.min() + columns.max()) / 2, rows.max()])
+        return lambda x, y: tuple(foot + np.ptp(rows) * np.array([x, -y]))
 
     def spot(self, locator, x=0.5, y=0.5):
         """The pixel that lies at these shares of an element's width and height."""

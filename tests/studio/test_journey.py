@@ -1,0 +1,115 @@
+"""From an empty project to a downloaded video."""
+
+from fractions import Fraction
+
+import av
+import numpy as np
+from playwright.sync_api import expect
+
+import vidanimator
+from tests.server.projects import files_in, points, textured_pyramid
+from vidanimator.conf.project_file import read_project_file
+from vidanimator.formats.video_in import probe_video, read_frames
+from vidanimator.sample_files import SAMPLE_VIDEO, sample_character
+
+FPS = 10
+
+
+def write_duet(path):
+    """A second of two synthetic dancers, in a codec that browsers do not play."""
+    dancers = [read_frames(SAMPLE_VIDEO, start, start + 1, 0.9 / FPS) for start in (0, 2)]
+    with av.open(str(path), "w") as file:
+        stream = file.add_stream("mpeg4", FPS, width=720, height=360, bit_rate=4_000_000)
+        for index, frames in enumerate(zip(*dancers, strict=True)):
+            frame = av.VideoFrame.from_ndarray(np.hstack([image.resize((360, 360)) for _, image in frames]), "rgb24")
+            frame.pts, frame.time_base = index, Fraction(1, FPS)
+            file.mux(stream.encode(frame))
+        file.mux(stream.encode())
+    return path
+
+
+def test_from_upload_to_download(empty, open_tab, store, tmp_path):
+    tab = open_tab(empty)
+    page = tab.page
+    tab.drop("video", write_duet(tmp_path / "舞蹈 (1).avi"))
+    tab.upload("character", sample_character("mascot"))
+    expect(tab.region("Your video")).to_contain_text("舞蹈 (1).avi")
+    expect(page.locator(".picture video")).to_have_js_property("videoWidth", 720)
+
+    track = page.get_by_role("slider", name="Timeline")
+    (x, y), width = tab.spot(page.locator(".grip.end")), track.bounding_box()["width"]
+    tab.drag((x, y), (x - 0.4 * width, y))
+    assert abs(float(page.get_by_label("End in seconds").input_value()) - 0.6) < 0.1
+    tab.type("End in seconds", 0.6)
+    tab.settle()
+    page.keyboard.press("Home")
+    expect(page.locator(".person")).to_have_count(2)
+    other = tab.spot(tab.button("Follow"))
+    page.mouse.click(*other)
+    expect(tab.button("Follow the main person")).to_be_visible()
+    tab.settle()
+    assert abs(tab.spot(tab.button("Following"))[0] - other[0]) < 10
+
+    tab.go("Capture")
+    expect(page.locator(".timeline .total")).to_have_text("of 18")
+    tab.go_to_frame(10)
+    expect(page.locator(".timeline .frame")).to_have_text("Frame 10")
+    page.wait_for_function("() => Math.abs(document.querySelector('video').currentTime - 0.3) < 0.02")
+
+    tab.go("Transfer")
+    tab.settle()
+    pictures = [tab.picture("Character")[0]]
+    for act in (
+        lambda: tab.press("Wider", "Hold the arms"),
+        lambda: tab.press("Before"),
+        lambda: page.get_by_label("Brightness").press("Home"),
+    ):
+        act()
+        tab.settle()
+        pictures.append(tab.picture("Character")[0])
+    plain, wider, before, dim = pictures
+    assert np.abs(before - plain).mean() < 0.1 < 0.3 < np.abs(wider - plain).mean()
+    assert dim.mean() < 0.9 * plain.mean()
+
+    tab.go("Results")
+    for choice in "Green", "Fixed", "Square", "480p":
+        tab.press(choice)
+    expect(tab.region("Preview")).to_contain_text("480 × 480")  # noqa: RUF001
+    tab.press("Render the video")
+    expect(page.locator("video.movie")).to_have_js_property("videoWidth", 480)
+    movie = tab.download("Download the video")
+    assert abs(probe_video(movie).duration - 0.6) < 0.05
+    red, green, blue = np.asarray(next(read_frames(movie, 0, 1))[1], int).reshape(-1, 3).T
+    assert np.mean(green > red + 100) > 0.5 and np.mean(red > blue + 100) > 0.03  # the screen, and orange fur
+
+    glb = tab.download("GLB character").read_bytes()
+    run = vidanimator.run(empty.file, out=tmp_path / "out", overrides={"outputs": ["glb"], "artifacts": str(store)})
+    assert glb == run.outputs["glb"].read_bytes()
+
+
+def test_dropped_files_bad_and_good_and_names_that_look_like_markup(serve, open_tab, folder, tmp_path):
+    (file := folder / "project.yaml").write_text(
+        "patches: [{kind: offset, joint: Head, rotate: [9, 0, 0], note: <img src=x onerror=alert(1)>}]"
+    )
+    client, before = serve(file), files_in(folder)
+    tab = open_tab(client)
+    (bad := tmp_path / "&lt;b&gt;.glb").write_text("no mesh")
+    tab.drop("character", bad)
+    expect(tab.region("Your character").get_by_role("alert")).to_contain_text(bad.name)
+    assert files_in(folder) == before
+
+    for name, content in textured_pyramid().items():
+        (tmp_path / name).write_bytes(content)
+    tab.drop("character", *(tmp_path / name for name in textured_pyramid()))
+    expect(tab.region("Your character")).to_contain_text("hero.obj")
+    tab.settle()
+    red, green, _ = tab.picture("Preview")[0].reshape(-1, 3).T
+    assert np.mean(red > green + 80) > 0.01
+    upright = points(client)
+    tab.press("Roll")
+    tab.settle()
+    assert "character.up" in read_project_file(file) and not np.allclose(points(client), upright)
+
+    tab.go("Transfer")
+    expect(tab.edits()).to_contain_text("<img src=x onerror=alert(1)>")
+    expect(tab.edits().locator("img")).to_have_count(0)
