@@ -14,6 +14,7 @@ from vidanimator.character.mesh import Mesh
 from vidanimator.formats.gif import write_gif
 from vidanimator.formats.video_out import write_mp4, write_webm
 from vidanimator.render.beside import joined, source_panes, split_picture
+from vidanimator.render.camera import Camera
 from vidanimator.render.picture import Painter, Picture
 from vidanimator.render.settings import RenderSettings
 from vidanimator.render.staging import stage
@@ -60,6 +61,7 @@ class Film:
         reporter: Reporter = SILENT,
         *,
         alpha: bool = True,
+        cameras: list[Camera] | None = None,
     ) -> None:
         reporter.progress(0, animation.frames)
         self._size = width, height = settings.width + settings.width % 2, settings.height + settings.height % 2
@@ -67,7 +69,7 @@ class Film:
         if settings.side_by_side and source:
             pane, (width, height) = split_picture(self._size, source)
             self._beside = source, pane
-        staging = stage(mesh, animation, replace(settings, width=width, height=height), reporter)
+        staging = stage(mesh, animation, replace(settings, width=width, height=height), reporter, cameras)
         scene = staging.scene if alpha else replace(staging.scene, look=replace(staging.scene.look, transparent=False))
         self._animation, self._cameras, self._painter = animation, staging.cameras, Painter(mesh, width, height, scene)
         self._weights, self._transforms = animation.skin.matrix()[self._painter.sources], animation.transforms()

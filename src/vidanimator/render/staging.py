@@ -1,5 +1,6 @@
 """Puts an animation in its scene, under its camera. The result is data, for this renderer or for another."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from vidanimator.character.animation import Animation, skin_points
 from vidanimator.character.mesh import Mesh
 from vidanimator.formats.meshes import read_mesh
-from vidanimator.render.camera import Camera, frame_poses
+from vidanimator.render.camera import Camera, Points, frame_poses
 from vidanimator.render.looks import LOOKS
 from vidanimator.render.moves import camera_angles
 from vidanimator.render.scene import Scene, character_size
@@ -44,13 +45,17 @@ class Staging:
         }
 
 
-def stage(mesh: Mesh, animation: Animation, settings: RenderSettings, reporter: Reporter = SILENT) -> Staging:
-    weights, camera, chosen = animation.skin.matrix(), settings.camera, settings.scene
+def stage(
+    mesh: Mesh,
+    animation: Animation,
+    settings: RenderSettings,
+    reporter: Reporter = SILENT,
+    cameras: list[Camera] | None = None,
+) -> Staging:
+    """`cameras`, one for each frame, stand in for those that would frame this animation alone."""
+    weights, chosen = animation.skin.matrix(), settings.scene
     poses = (skin_points(mesh.vertices, weights, pose) for pose in animation.transforms())
-    angles = camera_angles(camera, animation.start + np.arange(animation.frames) / animation.fps)
-    cameras = frame_poses(
-        poses, angles, animation.fps, settings.width / settings.height, still=camera.option == "fixed"
-    )
+    cameras = cameras or film_poses(poses, animation.start, animation.frames, animation.fps, settings)
     size, path = character_size(mesh), animation.translations[:, 0] * (1, 0, 1)
     if chosen.path:
         shift = path[0] - chosen.scale * np.array(chosen.spot)
@@ -61,3 +66,10 @@ def stage(mesh: Mesh, animation: Animation, settings: RenderSettings, reporter: 
         eyes = np.array([each.eye for each in cameras])
         scene = Scene(LOOKS[chosen.option], build_set(chosen.option, size, path, eyes))
     return Staging(scene, cameras, size, settings.width, settings.height)
+
+
+def film_poses(
+    poses: Iterable[Points], start: float, frames: int, fps: float, settings: RenderSettings
+) -> list[Camera]:
+    angles = camera_angles(settings.camera, start + np.arange(frames) / fps)
+    return frame_poses(poses, angles, fps, settings.width / settings.height, still=settings.camera.option == "fixed")
