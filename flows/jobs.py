@@ -63,6 +63,13 @@ def failure(name: str, error: BaseException, seconds: float = 0.0) -> Outcome:
     return Outcome(name, message, seconds)
 
 
+def check_shared(*folders: Path) -> None:
+    """That a worker sees folders which were made before the jobs were sent out."""
+    for folder in folders:
+        if not folder.is_dir():
+            raise InputError(f"A worker does not see {folder}; use a folder that every machine mounts at that path.")
+
+
 def describe_failures(outcomes: Sequence[Outcome]) -> str:
     """Nothing, if every job finished."""
     lines = [f"  {outcome.name}: {outcome.error}" for outcome in outcomes if outcome.error]
@@ -87,11 +94,7 @@ class Animate:
 
     def run(self) -> Outcome:
         start = time.perf_counter()
-        if not (self.folder.parent.is_dir() and self.project.artifacts.is_dir()):  # the sweep has made both
-            raise InputError(
-                f"A worker does not see {self.folder.parent} and {self.project.artifacts}; "
-                "put -o and artifacts= in a folder that every machine mounts at the same path."
-            )
+        check_shared(self.folder.parent, self.project.artifacts)
         result = animate_project(self.project, self.folder)
         files = result.outputs | self._deliver_poster()
         return Outcome(

@@ -11,8 +11,20 @@ from vidanimator.flows.jobs import WORKER_DIED, Job, Outcome, attempt, failure
 MOST_WORKERS = 4  # unless more are asked for: each holds the models in memory
 
 
-def run_jobs(jobs: Sequence[Job], runner: Runner, report: Callable[[Outcome], None]) -> None:
-    """Reports each job as it ends. One that is wholly stored, or is refused at sight, needs no worker."""
+def run_jobs(jobs: Sequence[Job], runner: Runner, report: Callable[[Outcome], None]) -> dict[str, Outcome]:
+    """Each job's outcome by its name. `report` hears of it as it ends."""
+    outcomes: dict[str, Outcome] = {}
+
+    def record(outcome: Outcome) -> None:
+        outcomes[outcome.name] = outcome
+        report(outcome)
+
+    _dispatch(jobs, runner, record)
+    return outcomes
+
+
+def _dispatch(jobs: Sequence[Job], runner: Runner, report: Callable[[Outcome], None]) -> None:
+    """A job that is wholly stored, or is refused at sight, needs no worker."""
     if runner.option == "dask" and not importlib.util.find_spec("prefect_dask"):
         raise InputError("runner=dask needs prefect-dask; install it with `pip install 'vidanimator[dask]'`.")
     waiting = []

@@ -27,16 +27,12 @@ def run_sweep(sweep: Sweep, out: Path, report: Callable[[Outcome], None] = lambd
     ]
     check_folder(jobs[0].project.artifacts, "artifacts=")
     folder.mkdir(parents=True, exist_ok=True)
-    outcomes: dict[str, Outcome] = {}
-
-    def record(outcome: Outcome) -> None:
-        outcomes[outcome.name] = outcome
-        report(outcome)
-
+    outcomes = {}
     for each in sweep.combinations:
         if isinstance(each.project, InputError):
-            record(failure(each.name, each.project))
-    run_jobs(jobs, sweep.runner, record)
+            outcomes[each.name] = failure(each.name, each.project)
+            report(outcomes[each.name])
+    outcomes |= run_jobs(jobs, sweep.runner, report)
     rows = [_row(outcomes[each.name], each.values) for each in sweep.combinations]
     with open_store(jobs[0].project.artifacts) as store, store.exclusive(digest_json(str(folder))):
         write_files(

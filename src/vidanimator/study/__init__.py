@@ -1,0 +1,1 @@
+"""Questionnaire studies: the stimuli, the questionnaire and its statistics. Private."""
