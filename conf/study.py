@@ -38,7 +38,9 @@ def read_study(file: Path, overrides: Sequence[str] = ()) -> Study:
     raw = read_yaml(file, "give a study file, in YAML, with a list of cases")
     own, shared = read_extended(raw, _STUDY_KEYS)
     if not own.get("cases"):
-        raise raw.error("the study has no cases; list them under `cases`, each with a category, a video and a character")
+        raise raw.error(
+            "the study has no cases; list them under `cases`, each with a category, a video and a character"
+        )
     runner, overrides = read_runner(own, overrides)
     conditions, typed = own.get("conditions", DEFAULT_CONDITIONS), read_overrides(overrides)
     cases = [_case(item, shared, conditions, typed) for item in own["cases"]]
@@ -100,7 +102,9 @@ def _background(raw: Raw) -> list[Background]:
             "options": lambda part: list(dict.fromkeys(map(values.text, values.items(part)))),
         }
         given: dict[str, Any] = values.record(item, readers, ["question"])
-        if (given.setdefault("kind", "choice" if "options" in given else "text") == "choice") != bool(given.get("options")):
+        if (given.setdefault("kind", "choice" if "options" in given else "text") == "choice") != bool(
+            given.get("options")
+        ):
             raise raw.error(f"{item.key} needs options if it is a choice, and none otherwise; correct one of them")
         questions.append(Background(**given))
     _check_distinct(raw, [asked.question for asked in questions], "two background questions ask", "keep one")

@@ -16,7 +16,9 @@ from vidanimator.study.sheets import numbered_ratings
 from vidanimator.study.spreadsheet import read_platform_export, read_ratings
 
 
-def analyse_study(source: Path, out: Path, built: Path | None, exclude: Sequence[str]) -> tuple[dict[str, Any], list[Path]]:
+def analyse_study(
+    source: Path, out: Path, built: Path | None, exclude: Sequence[str]
+) -> tuple[dict[str, Any], list[Path]]:
     """The summary and the files written. `built` is the study's folder, for a survey platform's export."""
     check_folder(out, "-o ")
     source = source / RESPONSES_FILE if source.is_dir() else source
@@ -24,7 +26,9 @@ def analyse_study(source: Path, out: Path, built: Path | None, exclude: Sequence
     known = {name.casefold(): name for name in collected.participants}
     for name in exclude:
         if known and name.casefold() not in known:
-            raise InputError(f"{source} has no participant {name!r}; the nearest id is {nearest_name(name, known.values())}.")
+            raise InputError(
+                f"{source} has no participant {name!r}; the nearest id is {nearest_name(name, known.values())}."
+            )
     excluded = sorted({known[name.casefold()] for name in exclude if known})
     summary, files = analysis_files(collected.without(excluded), excluded, source.name)
     if not summary["participants"]:

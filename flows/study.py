@@ -16,7 +16,15 @@ from vidanimator.flows.partial import complete, plan
 from vidanimator.flows.runners import run_jobs
 from vidanimator.store.digests import digest_file, digest_json
 from vidanimator.store.lease import open_store
-from vidanimator.study.questionnaire import RESPONSES_FILE, SIDES, STIMULI_FOLDER, STUDY_FILE, Clip, draw_sides, shuffled
+from vidanimator.study.questionnaire import (
+    RESPONSES_FILE,
+    SIDES,
+    STIMULI_FOLDER,
+    STUDY_FILE,
+    Clip,
+    draw_sides,
+    shuffled,
+)
 from vidanimator.study.responses import check_unchanged
 from vidanimator.study.sheets import question_sheets
 from vidanimator.tasks.execution import Watcher
@@ -46,7 +54,10 @@ class Stimulus:
             complete(execution, [step], store)
         entries = execution.entries
         warnings = [warning for entry in entries.values() for warning in entry.warnings]
-        if len({entries[each].key for each in step.inputs if each.stage == "polish"}) == 1 and self.project.scene == self.right.scene:
+        if (
+            len({entries[each].key for each in step.inputs if each.stage == "polish"}) == 1
+            and self.project.scene == self.right.scene
+        ):
             warnings.append("Both sides are the same; add patches to the case, or set `conditions`.")
         return Outcome(
             self.name,
@@ -65,7 +76,7 @@ class Stimulus:
             graph = build_graph(project)
             assert graph.quality
             arguments |= {f"{side}_{name}": graph.quality.arguments[name] for name in ("character", "animation")}
-            arguments |= {"people": step for step in graph.steps if step.stage == "detect"}
+            arguments["people"] = next((step for step in graph.steps if step.stage == "detect"), arguments["people"])
             settings.append(replace(render_settings(project), width=width, height=height, side_by_side=False))
         return Step("render", "stimulus", arguments | {"settings": tuple(settings)}, file="clip.mp4")
 
@@ -79,7 +90,10 @@ def build_study(study: Study, out: Path, report: Callable[[Outcome], None] = lam
             checks.check_files(project)
             checks.check_times(project)
     sides = draw_sides(len(study.cases), seed)
-    jobs = [Stimulus(case.name, *map(case.projects.__getitem__, shown)) for case, shown in zip(study.cases, sides, strict=True)]
+    jobs = [
+        Stimulus(case.name, *map(case.projects.__getitem__, shown))
+        for case, shown in zip(study.cases, sides, strict=True)
+    ]
     with open_store(jobs[0].project.artifacts) as store:
         outcomes = run_jobs(jobs, study.runner, report)
         if not any(outcome.error for outcome in outcomes.values()):

@@ -17,8 +17,8 @@ TOP_RATING = 6
 OPEN_QUESTION = "open"
 WORDING = {
     "language": "en",
-    "instructions": "You will see short clips. In each, a person moves in the centre, and a 3D character on either side "
-    "copies them. Rate each character. There are no right or wrong answers.",
+    "instructions": "You will see short clips. In each, a person moves in the centre, and a 3D character on "
+    "either side copies them. Rate each character. There are no right or wrong answers.",
     "similarity": "The character moves like the person in the centre.",
     "smoothness": "The character's motion is smooth and natural.",
     "open": "Which characters made an impression on you? What was good about their motion, and what was not?",

@@ -29,7 +29,7 @@ class Collected:
 
     @property
     def participants(self) -> list[str]:
-        return list(dict.fromkeys(each.participant for each in (*self.sittings, *self.ratings)))
+        return list(dict.fromkeys([each.participant for each in self.sittings or self.ratings]))
 
     def without(self, names: Sequence[str]) -> "Collected":
         ratings = [each for each in self.ratings if each.participant not in names]

@@ -16,7 +16,9 @@ from vidanimator.study.statistics import grouped, paired_means, summarise
 REPORT_FILE, SUMMARY_FILE = "report.html", "summary.json"
 
 
-def analysis_files(collected: Collected, excluded: Sequence[str], source: str) -> tuple[dict[str, Any], dict[str, bytes]]:
+def analysis_files(
+    collected: Collected, excluded: Sequence[str], source: str
+) -> tuple[dict[str, Any], dict[str, bytes]]:
     """The summary, and every file by its name."""
     summary, ratings, study = summarise(collected, excluded), collected.ratings, collected.study
     methods = {name: {each: _bar(summary, ratings, each, name) for each in MEASURES} for name in METHODS}

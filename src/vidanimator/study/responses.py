@@ -70,7 +70,9 @@ class Responses:
         self._write("INSERT OR REPLACE INTO plays VALUES (?, ?, ?, ?)", participant, clip, played, _now())
 
     def answer(self, participant: str, question: str, value: int | str, seconds: float) -> None:
-        self._write("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", participant, question, value, seconds, _now())
+        self._write(
+            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", participant, question, value, seconds, _now()
+        )
 
     def finish(self, participant: str) -> None:
         self._write("UPDATE participants SET finished_at = ? WHERE participant = ?", _now(), participant)
@@ -83,7 +85,10 @@ class Responses:
 def read_responses(path: Path) -> tuple[Questionnaire, list[Sitting]]:
     """Safe while the questionnaire is being served."""
     # Opened for writing where that is allowed, so that SQLite can undo a write that a kill cut short.
-    with _refusing(path), closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", PATIENCE, uri=True)) as database:
+    with (
+        _refusing(path),
+        closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", PATIENCE, uri=True)) as database,
+    ):
         database.execute("BEGIN")
         study = parse_questionnaire((database.execute("SELECT questionnaire FROM study").fetchone() or [""])[0], path)
         names = database.execute("SELECT participant FROM participants ORDER BY started_at").fetchall()

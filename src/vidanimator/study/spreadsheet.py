@@ -36,10 +36,14 @@ def read_ratings(path: Path) -> list[Rating]:
         )
         if (method := _fold(cells["method"])) not in METHODS:
             raise InputError(f"{place}: method is {reprlib.repr(cells['method'])}; write baseline or refined.")
-        scores = {name: _score(cells[name], f"{place}: {name}") for name in MEASURES if _fold(cells[name]) not in _BLANKS}
+        scores = {
+            name: _score(cells[name], f"{place}: {name}") for name in MEASURES if _fold(cells[name]) not in _BLANKS
+        }
         first, known = categories.setdefault(case, (number, category))
         if known != category:
-            raise InputError(f"{place}: case {case} is in {category}, but in {known} in row {first}; keep one category.")
+            raise InputError(
+                f"{place}: case {case} is in {category}, but in {known} in row {first}; keep one category."
+            )
         rating = Rating(participant, case, category, method, scores)
         if (first := ratings.setdefault((participant, case, method), (number, rating))[0]) != number:
             raise InputError(f"{place}: {participant} already rated {case} ({method}) in row {first}; keep one row.")
@@ -61,7 +65,9 @@ def read_platform_export(path: Path, key: Sequence[tuple[str, str]], study: Ques
             clip, method, measure = questions[question]
             rating = sides.setdefault((clip.id, method), Rating(participant, clip.case, clip.category, method, {}))
             # The ends of the scale may come back with their labels.
-            cell = re.sub(rf"\s+({'|'.join(re.escape(study.wording[end]) for end in ('lowest', 'highest'))})$", "", cells[name])
+            cell = re.sub(
+                rf"\s+({'|'.join(re.escape(study.wording[end]) for end in ('lowest', 'highest'))})$", "", cells[name]
+            )
             if _fold(cell) not in _BLANKS:
                 rating.scores[measure] = _score(cell, f"{place}: {name}")
         ratings += sides.values()
@@ -79,7 +85,9 @@ def _records(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, dict[str
     for number, row in enumerate(rows[start + 1 :], start + 2):
         cells = [unguarded(cell.strip()) for cell in row] + [""] * len(header)
         if any(cells[len(header) :]):
-            raise InputError(f"{path}, row {number}: there are more cells than columns; quote a value with a separator.")
+            raise InputError(
+                f"{path}, row {number}: there are more cells than columns; quote a value with a separator."
+            )
         record = {column: cells[header.index(name)] for column, name in zip(columns, wanted, strict=True)}
         if any(record.values()) and list(map(_heading, record.values())) != wanted:
             yield number, record
