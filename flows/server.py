@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from vidanimator.errors import InputError
+from vidanimator.listening import LOOPBACK, listen
 
-LOOPBACK = "127.0.0.1"
 # Prefect reads these when it is first imported.
 _NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
@@ -94,8 +94,7 @@ def _embed(scratch: Path) -> dict[Any, Any]:
     from prefect.events.clients import NullEventsClient
     from prefect.events.worker import EventsWorker
 
-    listener = socket.create_server((LOOPBACK, 0))
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an acknowledgement
+    listener = listen(0)
     password = f"vidanimator:{secrets.token_hex()}"  # other users and web pages reach loopback too
     settings: dict[Any, Any] = {
         names.PREFECT_API_URL: f"http://{LOOPBACK}:{listener.getsockname()[1]}/api",

@@ -135,6 +135,10 @@ def test_the_sheet_has_29_questions_and_its_answers_come_back_through_the_key(st
         assert getattr(clips[row["clip"]], row["side"]) == row["method"]
     answers = {("baseline", "similarity"): "1", ("refined", "similarity"): "6 Strongly agree"}
     export = ["participant;" + ";".join(f"{row['question']}. {texts[row['question']]}" for row in key)]
-    export += [f"synthetic-{n};" + ";".join(answers.get((row["method"], row["measure"]), "3") for row in key) for n in "ab"]
+    export += [
+        f"synthetic-{n};" + ";".join(answers.get((row["method"], row["measure"]), "3") for row in key) for n in "ab"
+    ]
     summary = analyse("\n".join(export), "--key", "study")
-    assert [summary[each][f"{method}_mean"] for each in ("similarity", "smoothness") for method in ("baseline", "refined")] == [1, 6, 3, 3]
+    assert [
+        summary[each][f"{method}_mean"] for each in ("similarity", "smoothness") for method in ("baseline", "refined")
+    ] == [1, 6, 3, 3]

@@ -1,6 +1,5 @@
 """Starting the questionnaire's server."""
 
-import socket
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import uvicorn
 
 from vidanimator.errors import InputError
+from vidanimator.listening import listen
 from vidanimator.study.app import create_app
 from vidanimator.study.questionnaire import RESPONSES_FILE, STIMULI_FOLDER, read_questionnaire
 from vidanimator.study.responses import Responses
@@ -21,11 +21,7 @@ def serve_study(folder: Path, host: str, port: int, announce: Callable[[int], No
     for clip in study.clips:
         if not (stimuli / f"{clip.id}.mp4").is_file():
             raise InputError(f"{stimuli / clip.id}.mp4 is missing; run `vidanimator study build` again.")
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, TypeError) as error:
-        raise InputError(f"Port {port} on {host} cannot be used ({error}); choose another --port or --host.") from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an acknowledgement
+    listener = listen(port, host=host)
     with listener, closing(Responses(folder / RESPONSES_FILE, study)) as responses, suppress(KeyboardInterrupt):
         app = create_app(study, stimuli, responses)
         # No log of requests: it would tie participants' ids to their addresses.

@@ -21,7 +21,7 @@ from vidanimator.reporting import SILENT, Reporter
 
 GAP = 4  # pixels between panes
 BACKING = (20, 21, 29)  # the colour of the gaps, and around a source that does not fill its pane
-MARGIN = 1.25  # the crop's size, against the landmarks', which stop at the eyes and the knuckles
+MARGIN = (1.1, 1.25)  # the crop's width and height, against the landmarks', which stop at the eyes and the knuckles
 CROP_SMOOTHING = 1.0  # seconds: the crop follows travel slower than this
 GIF_WIDTH, GIF_FPS = 780, 15.0  # at most, since survey platforms limit a picture's size
 
