@@ -29,7 +29,7 @@ const bundler = await context({
   minify: true,
   format: "esm",
   target: "es2022",
-  loader: { ".html": "copy", ".svg": "copy", ".woff2": "file" },
+  loader: { ".html": "copy", ".svg": "copy", ".woff2": "file", ".jpg": "dataurl" },
   metafile: true,
   plugins: [licences],
   logLevel: "warning",

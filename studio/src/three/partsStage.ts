@@ -21,6 +21,7 @@ import { shapeGeometry } from "./humanStage";
 import { once, Viewport } from "./viewport";
 
 const MOST_DOTS = 40_000; // vertices: on a finer mesh, dots would hide the colours
+const FEW_DOTS = 1500; // vertices: on a coarser mesh they are drawn larger, to be found and clicked
 const [SELECTED, DIMMED] = [new Color("#000000"), new Color("#70748a")];
 
 type Source<T> = ReadonlySignal<T | null | undefined>;
@@ -30,8 +31,8 @@ function partsViewport(shown: Source<Shape>, labelled: Source<Parts>, selected?:
   const surface = new MeshLambertMaterial({ vertexColors: true, side: DoubleSide });
   Object.assign(surface, { polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 2 });
   const mesh = new Mesh(new BufferGeometry(), surface);
-  const dots = new Points(new BufferGeometry(), dotMaterial(1.6, 0.3));
-  const marks = new Points(new BufferGeometry(), dotMaterial(4, 1));
+  const dots = new Points(new BufferGeometry(), dotMaterial(0.3));
+  const marks = new Points(new BufferGeometry(), dotMaterial(1));
   const lamp = new DirectionalLight("#ffffff", 1.5); // it rides on the camera, so no side is ever dark
   lamp.position.set(-0.4, 0.6, 0);
   lamp.target.position.set(0, 0, -1);
@@ -52,6 +53,7 @@ function partsViewport(shown: Source<Shape>, labelled: Source<Parts>, selected?:
     mesh.geometry = made.setAttribute("color", new BufferAttribute(new Float32Array(3 * position.count), 3));
     dots.geometry = new BufferGeometry().setAttribute("position", position);
     dots.visible = Boolean(selected) && position.count <= MOST_DOTS;
+    [dots.material.size, marks.material.size] = position.count < FEW_DOTS ? [4, 8] : [1.6, 4];
     made.computeBoundingBox();
     const { x, y, z } = made.boundingBox?.getSize(new Vector3()) ?? new Vector3();
     viewport.frame(new Vector3(0, y / 2, 0), Math.max(x, z), y + 0.3 * z);
@@ -76,8 +78,8 @@ function partsViewport(shown: Source<Shape>, labelled: Source<Parts>, selected?:
   return viewport;
 }
 
-function dotMaterial(size: number, opacity: number): PointsMaterial {
-  return new PointsMaterial({ color: SELECTED, size, sizeAttenuation: false, transparent: opacity < 1, opacity });
+function dotMaterial(opacity: number): PointsMaterial {
+  return new PointsMaterial({ color: SELECTED, sizeAttenuation: false, transparent: opacity < 1, opacity });
 }
 
 export const partsStage = once(() => {

@@ -47,7 +47,7 @@ export class ScreenMap {
 
   /** The nearest corner of the face under a pixel. */
   pointUnder({ x, y }: Vector2): number | null {
-    const face = this.faceAt[Math.round(y) * this.width + Math.round(x)] ?? -1;
+    const face = this.faceAt[Math.round(y) * this.width + Math.min(Math.round(x), this.width - 1)] ?? -1;
     if (face < 0) return null;
     const gap = (point: number) => Math.hypot(this.x[point] - x, this.y[point] - y);
     return this.shape.faces.subarray(3 * face, 3 * face + 3).reduce((a, b) => (gap(b) < gap(a) ? b : a));

@@ -5,7 +5,7 @@ interface PanelProps {
   title: string;
   corner?: ComponentChildren; // top right
   tools?: ComponentChildren; // bottom right
-  hint?: string; // bottom left
+  hint?: string; // top right, or bottom left if something else is there
   children: ComponentChildren;
 }
 
@@ -17,8 +17,9 @@ export function Panel({ title, corner, tools, hint, children }: PanelProps) {
       {error ? <NoGraphics /> : children}
       <h2>{title}</h2>
       {corner && <div class="corner">{corner}</div>}
+      {hint && corner === undefined && <p class="hint">{hint}</p>}
       <footer>
-        <p>{hint && <span>{hint}</span>}</p>
+        <p>{hint && corner !== undefined && <span>{hint}</span>}</p>
         {error ? null : tools}
       </footer>
     </section>

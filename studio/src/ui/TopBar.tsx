@@ -4,6 +4,7 @@ import { edits, jobs, online, project, results, source, unsaved } from "../state
 import { fetching } from "../state/resource";
 import { showingBefore, view } from "../state/view";
 import { Button, Choice, setter } from "./controls";
+import { MODIFIER, Shortcuts } from "./Shortcuts";
 import { doing } from "./Waiting";
 
 function status() {
@@ -45,7 +46,7 @@ export function TopBar() {
       <Button
         kind="icon"
         label="Undo"
-        hint={undo ? `Undo: ${undo} (Ctrl+Z)` : "Nothing to undo"}
+        hint={undo ? `Undo: ${undo} (${MODIFIER}+Z)` : "Nothing to undo"}
         icon={Undo2}
         disabled={!undo}
         onClick={() => travel("undo")}
@@ -53,11 +54,12 @@ export function TopBar() {
       <Button
         kind="icon"
         label="Redo"
-        hint={redo ? `Redo: ${redo} (Ctrl+Shift+Z)` : "Nothing to redo"}
+        hint={redo ? `Redo: ${redo} (${MODIFIER}+Shift+Z)` : "Nothing to redo"}
         icon={Redo2}
         disabled={!redo}
         onClick={() => travel("redo")}
       />
+      <Shortcuts />
     </header>
   );
 }

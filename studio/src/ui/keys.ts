@@ -8,7 +8,7 @@ function taken({ target, key }: KeyboardEvent): boolean {
   if (target instanceof HTMLSelectElement) return key.length === 1 || key.startsWith("Arrow");
   if (target instanceof HTMLInputElement && target.type === "number") return true;
   if (target instanceof HTMLInputElement && target.type === "range") return /^(Arrow|Home|End)/.test(key);
-  if (target instanceof HTMLVideoElement) return true;
+  if (target instanceof HTMLVideoElement || document.querySelector("dialog[open]")) return true;
   // Space presses a button that was reached by Tab. After a click, it plays.
   return key === " " && target instanceof HTMLElement && target !== clicked && target.matches("button, input");
 }

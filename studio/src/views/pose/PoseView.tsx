@@ -33,7 +33,7 @@ function JointSection() {
         value={joint.value ?? ""}
         onChange={({ currentTarget: { value } }) => setter(joint)(value ? Number(value) : null)}
       >
-        <option value="">Click a dot on the body, or choose here</option>
+        <option value="">Click a dot, or choose here</option>
         {JOINTS.map((name, index) => (
           <option key={name} value={index}>
             {nameOf(index)}

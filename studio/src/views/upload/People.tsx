@@ -47,10 +47,10 @@ export function People() {
           class="person"
           aria-pressed={box === followed}
           style={{
-            left: share(box.left),
+            left: share(Math.max(box.left, 0)),
             top: share(Math.max(box.top - HEADROOM * (box.bottom - box.top), 0)),
-            width: share(box.right - box.left),
-            bottom: share(1 - box.bottom),
+            right: share(Math.max(1 - box.right, 0)),
+            bottom: share(Math.max(1 - box.bottom, 0)),
           }}
           onClick={() => box === followed || follow(box.time, box.x, box.y)}
         >

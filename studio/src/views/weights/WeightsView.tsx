@@ -26,6 +26,7 @@ import {
   tool,
 } from "../../state/selecting";
 import { attachJointTools } from "../../three/jointTools";
+import { attachPartNames } from "../../three/partNames";
 import { partsStage } from "../../three/partsStage";
 import { attachSelectTools } from "../../three/selectTools";
 import { BodyButtons } from "../../ui/BodyButtons";
@@ -65,11 +66,19 @@ const KEYS: Keys = {
 };
 
 function attachTools(): () => void {
-  const removals = [attachSelectTools, attachJointTools].map((attach) => attach(partsStage().character));
+  const { character } = partsStage();
+  const removals = [
+    attachSelectTools(character),
+    attachJointTools(character),
+    attachPartNames(character, () => ({ shape: shape.value, parts: parts.value })),
+  ];
   return () => {
     for (const remove of removals) remove();
   };
 }
+
+/** A click on the human does what that part's button does. */
+const attachHumanTools = () => attachPartNames(partsStage().human, () => humanBody.value ?? {}, choosePart);
 
 function PartPalette() {
   const part = highlighted.value;
@@ -137,7 +146,9 @@ export function WeightsView() {
     <>
       <div class="stage">
         <div class="column">
-          <Panel title="Human">{humanBody.value && <Host element={() => partsStage().human.element} />}</Panel>
+          <Panel title="Human">
+            {humanBody.value && <Host element={() => partsStage().human.element} tools={attachHumanTools} />}
+          </Panel>
           <CharacterPanel title="Preview" />
         </div>
         <PartPalette />
