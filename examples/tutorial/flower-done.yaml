@@ -8,5 +8,5 @@ patches:
   - {kind: weight, part: LeftFoot, box: {min: [-0.2, 0, -1], max: [0.2, 0.07, 1]}}
   - {kind: weight, part: LeftArm, box: {min: [0.05, 0.3, -1], max: [0.2, 0.45, 1]}}
   - {kind: weight, part: RightArm, box: {min: [-0.2, 0.3, -1], max: [-0.05, 0.45, 1]}}
-  - {kind: weight, part: LeftForeArm, box: {min: [0.2, 0.3, -1], max: [1, 0.47, 1]}}
-  - {kind: weight, part: RightForeArm, box: {min: [-1, 0.3, -1], max: [-0.2, 0.47, 1]}}
+  - {kind: weight, part: LeftForeArm, box: {min: [0.2, 0.3, -1], max: [1, 0.51, 1]}}
+  - {kind: weight, part: RightForeArm, box: {min: [-1, 0.3, -1], max: [-0.2, 0.51, 1]}}

@@ -1,4 +1,5 @@
 import io
+import os
 
 import av
 import pytest
@@ -33,6 +34,16 @@ def test_a_bad_upload_gets_its_message_and_changes_nothing(dancer, folder):
         assert reply.status_code == 400 and words in message and str(folder) not in message, (name, message)
     assert files_in(folder) == before
     assert dancer.settled() == state
+
+
+def test_what_a_killed_upload_left_is_cleared_once_it_is_old(empty, folder):
+    old, recent = folder / "media" / ".draft-old", folder / "media" / ".draft-recent"
+    for draft in old, recent:
+        draft.mkdir(parents=True)
+        (draft / "half.mp4").touch()
+    os.utime(old, (0, 0))
+    empty.upload("video", "empty.mp4", b"")
+    assert list(files_in(folder)) == [recent / "half.mp4"]
 
 
 def test_an_obj_comes_with_its_texture_in_a_zip(empty):

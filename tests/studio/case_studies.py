@@ -38,8 +38,8 @@ def flower(tab):
         tab.press(part, "Parts")
         tab.settle()
     tab.page.get_by_role("switch", name="Edit both sides at once").click()
-    for part, near, far in ("Left upper arm", 0.05, 0.21), ("Left forearm", 0.2, 0.45):
-        tab.drag(at(near, 0.45), at(far, 0.3), button="right")
+    for part, near, far, top in ("Left upper arm", 0.05, 0.21, 0.45), ("Left forearm", 0.2, 0.45, 0.51):
+        tab.drag(at(near, top), at(far, 0.3), button="right")
         tab.press(part, "Parts")
         tab.settle()
     yield "labelled"

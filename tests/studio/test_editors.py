@@ -89,8 +89,13 @@ def test_the_weight_editor(mascot, open_tab):
 
     tab.press("Left hand", "Parts")
     assert yellow() == [False, False]
+    page.mouse.move(*at(0, 0.85))
+    expect(tab.region("Character").locator(".part-name")).to_have_text("Head")
     tab.press("Head", "Parts")
     assert yellow() == [True, True] and not mascot.patches()
+
+    page.mouse.click(*tab.spot(tab.region("Human"), 0.5, 0.33))
+    expect(tab.button("Chest", "Parts")).to_have_attribute("aria-pressed", "true")
 
     paw = np.sum(x > 0.33)
     tab.drag(at(0.33, 0.6), at(0.5, 0.3), button="right")

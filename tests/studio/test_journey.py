@@ -16,12 +16,13 @@ FPS = 10
 
 
 def write_duet(path):
-    """A second of two synthetic dancers, in a codec that browsers do not play."""
+    """A second of two synthetic dancers with one black frame, in a codec that browsers do not play."""
     dancers = [read_frames(SAMPLE_VIDEO, start, start + 1, 0.9 / FPS) for start in (0, 2)]
     with av.open(str(path), "w") as file:
         stream = file.add_stream("mpeg4", FPS, width=720, height=360, bit_rate=4_000_000)
         for index, frames in enumerate(zip(*dancers, strict=True)):
-            frame = av.VideoFrame.from_ndarray(np.hstack([image.resize((360, 360)) for _, image in frames]), "rgb24")
+            pixels = np.hstack([image.resize((360, 360)) for _, image in frames]) * (index != 3)
+            frame = av.VideoFrame.from_ndarray(pixels, "rgb24")
             frame.pts, frame.time_base = index, Fraction(1, FPS)
             file.mux(stream.encode(frame))
         file.mux(stream.encode())
@@ -54,6 +55,7 @@ def test_from_upload_to_download(empty, open_tab, store, tmp_path):
     expect(page.locator(".timeline .total")).to_have_text("of 18")
     tab.go_to_frame(10)
     expect(page.locator(".timeline .frame")).to_have_text("Frame 10")
+    assert abs(tab.spot(page.locator(".mark.unsure"))[0] - tab.spot(page.locator(".playhead"))[0]) < 50
     page.wait_for_function("() => Math.abs(document.querySelector('video').currentTime - 0.3) < 0.02")
 
     tab.go("Transfer")

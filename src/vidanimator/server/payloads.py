@@ -31,7 +31,7 @@ def floats(values: np.ndarray) -> Floats:
 
 
 def _packed(values: np.ndarray, kind: str) -> str:
-    return base64.b64encode(np.ascontiguousarray(values, kind)).decode()
+    return base64.b64encode(np.asarray(values, kind).tobytes()).decode()
 
 
 class Clip(Message):

@@ -4,10 +4,11 @@ import filecmp
 import re
 import shutil
 import tempfile
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 from vidanimator.errors import InputError
@@ -20,6 +21,8 @@ MEDIA = "media"
 UPLOAD_LIMIT = 2 << 30  # bytes, of a file and of all that a zip holds
 MOST_ENTRIES = 2000  # in a zip
 LONGEST_NAME = 200  # bytes
+ABANDONED = 24 * 3600  # seconds after which a staging folder must be that of a killed server
+_DRAFT = ".draft-"
 _RICHEST_FIRST = (".glb", ".gltf", ".fbx", ".obj", ".ply", ".stl")
 _NAME_CLASHES = (FileExistsError, IsADirectoryError, NotADirectoryError)  # of a file and a folder in one zip
 
@@ -35,7 +38,11 @@ def safe_name(name: str) -> str:
 def staging_folder(folder: Path) -> Iterator[Path]:
     """Beside the folders of accepted files, so that a relative path means the same from either."""
     (folder / MEDIA).mkdir(parents=True, exist_ok=True)
-    draft = Path(tempfile.mkdtemp(prefix=".draft-", dir=folder / MEDIA))
+    for old in (folder / MEDIA).glob(f"{_DRAFT}*"):
+        with suppress(OSError):
+            if time.time() - old.stat().st_mtime > ABANDONED:
+                shutil.rmtree(old)
+    draft = Path(tempfile.mkdtemp(prefix=_DRAFT, dir=folder / MEDIA))
     try:
         yield draft
     except InputError as error:
