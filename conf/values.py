@@ -15,6 +15,8 @@ from typing import Any
 
 from vidanimator.errors import InputError
 
+LARGEST = 1e9  # of a coordinate or an angle: sums and products of them must fit single precision
+
 
 @dataclass(frozen=True)
 class Raw:
@@ -138,7 +140,7 @@ def several_of(*options: str) -> Reader:
 def triple(raw: Raw) -> tuple[float, ...]:
     if not isinstance(raw.value, list | tuple) or len(raw.value) != 3:
         raise raw.refuse("give three numbers, as [x, y, z]")
-    return tuple(map(number(), items(raw)))
+    return tuple(map(number(-LARGEST, LARGEST), items(raw)))
 
 
 def record(raw: Raw, readers: Mapping[str, Reader], required: Iterable[str] = ()) -> dict[str, Any]:

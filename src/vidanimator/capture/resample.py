@@ -4,7 +4,7 @@ import numpy as np
 from jaxtyping import Float
 
 from vidanimator.body.kinematics import continuous
-from vidanimator.body.motion import Motion
+from vidanimator.body.motion import LONGEST_CLIP, Motion
 from vidanimator.errors import InputError
 
 FRAME_SLACK = 0.01  # of a frame: rounding in times must not drop the last one
@@ -16,6 +16,11 @@ def resample_motion(motion: Motion, start: float | None, end: float | None, fps:
     start, end = first if start is None else max(start, first), last if end is None else min(end, last)
     if start > end:
         raise InputError(f"video.start is {start:g} s, but the motion ends at {end:.2f} s; choose an earlier start.")
+    if end - start > LONGEST_CLIP:
+        raise InputError(
+            f"The motion lasts {end - start:g} s, and the limit is {LONGEST_CLIP:g} s; "
+            "trim it with video.start and video.end."
+        )
     times = start + np.arange(int((end - start) * fps + FRAME_SLACK) + 1) / fps
     places = np.minimum((times - first) * motion.fps, motion.frames - 1)
     # Neighbouring frames differ by little, so a normalised blend is as good as a spherical one.

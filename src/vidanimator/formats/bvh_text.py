@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 from vidanimator.body.kinematics import Positions, Quaternions
 from vidanimator.errors import InputError
 
+LARGEST = 1e9  # in any unit; some exporters mark a lost frame with the largest float
 _MOTION_HEADER = re.compile(r"\bMOTION\s+Frames\s*:\s*(\d+)\s+Frame\s*Time\s*:\s*(\S+)", re.IGNORECASE)
 # A name may hold spaces, so it runs to its brace.
 _STATEMENT = re.compile(
@@ -50,7 +51,7 @@ def parse_bvh(path: Path) -> BvhClip:
         raise InputError(f"{path} is not a BVH file with a MOTION section; export it again as BVH, in UTF-8.")
     joints = _parse_hierarchy(text[: header.start()], path)
     frames, frame_time = int(header[1]), float(_numbers(header[2], path)[0])
-    if frames == 0 or frame_time <= 0:
+    if frames == 0 or frame_time < 1 / LARGEST:
         raise InputError(f"{path} has {frames} frames of {frame_time:g} s each; export it again with its animation.")
     values, width = _numbers(text[header.end() :], path), sum(len(joint.channels) for joint in joints)
     if len(values) != frames * width:
@@ -110,6 +111,6 @@ def _numbers(text: str, path: Path) -> Float[np.ndarray, " values"]:
         numbers = np.array(text.replace(",", ".").split(), float)
     except ValueError as error:
         raise InputError(f"{path} has text where a number belongs ({str(error)[:80]}); export it again.") from error
-    if not np.isfinite(numbers).all():
-        raise InputError(f"{path} holds NaN or infinite values; repair those frames and export it again.")
+    if not (np.abs(numbers) < LARGEST).all():
+        raise InputError(f"{path} holds NaN, infinite or huge values; repair those frames and export it again.")
     return numbers

@@ -11,12 +11,12 @@ import av
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
+from vidanimator.body.motion import LONGEST_CLIP
 from vidanimator.errors import InputError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-LONGEST_CLIP = 600.0  # seconds
 LONGEST_SIDE = 1920  # pixels: larger frames are scaled down as they are read
 SEEK_RETRY = 15.0  # seconds: more than key frames usually lie apart
 ROUNDING = 1e-4  # seconds within which two times are the same

@@ -71,7 +71,7 @@ def shade_other_pixels(
 
 @inner
 def _flush(surface: Surface, triangles: Triangles, one: int, other: int) -> bool:
-    """Whether two faces share a vertex and a material: then their shading joins smoothly, and one can stand for both."""
+    """Whether two faces share a vertex and a material: then their shading joins, and one can stand for both."""
     faces, a, b = surface.faces, triangles.faces[one], triangles.faces[other]
     shared = False
     for corner in range(3):

@@ -10,10 +10,10 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 from starlette.responses import FileResponse
 
+from vidanimator.body.motion import LONGEST_CLIP
 from vidanimator.conf.settings import Settings
 from vidanimator.edits.patches import MotionPatch, RigPatch
 from vidanimator.flows.partial import file_stamp
-from vidanimator.formats.video_in import LONGEST_CLIP
 from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO, sample_character
 from vidanimator.server.access import Open
 from vidanimator.server.messages import State
