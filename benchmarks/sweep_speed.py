@@ -46,7 +46,7 @@ def timed(folder: Path, *arguments: object) -> np.ndarray:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=4.0, help="the length of each video, less than 8")
+    parser.add_argument("--seconds", type=float, default=2.0, help="the length of each video, less than 8")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         videos, characters = write_inputs(folder, parser.parse_args().seconds)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vidanimator.api import DEFAULT_OUT
+from vidanimator.cli.schedule import schedule
 from vidanimator.cli.study import study
 from vidanimator.cli.sweep import sweep
 from vidanimator.errors import InputError
@@ -50,6 +51,7 @@ def commands() -> None:
     """Animate an unrigged 3D mesh with the motion of a person in a video."""
 
 
+commands.add_command(schedule)
 commands.add_command(study)
 commands.add_command(sweep)
 

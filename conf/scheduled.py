@@ -1,0 +1,22 @@
+"""What a schedule reruns: a project, a sweep or a study, told apart by the file's keys."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from vidanimator.conf import values
+from vidanimator.conf.project_file import read_yaml
+from vidanimator.conf.schema import Project
+from vidanimator.conf.study import Study, read_study
+from vidanimator.conf.sweep import Sweep, read_sweep
+from vidanimator.errors import InputError
+
+SCHEDULE_FOLDER = ".schedule"  # in the folder of results: its locks, and the history of its runs
+
+
+def read_work(file: Path, overrides: Sequence[str], out: Path) -> Project | Sweep | Study:
+    keys = read_yaml(file, "give a project, a sweep or a study file, in YAML").value
+    if any(values.match_name(key, ["cases"]) for key in keys):
+        return read_study(file, overrides)
+    sweep = read_sweep(file, overrides, out)
+    project = sweep.combinations[0].project
+    return sweep if sweep.keys or isinstance(project, InputError) else project

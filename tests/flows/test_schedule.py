@@ -1,0 +1,88 @@
+import itertools
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import pytest
+from click.testing import CliRunner
+from filelock import FileLock
+
+from vidanimator.cli.commands import commands
+from vidanimator.conf.scheduled import read_work
+from vidanimator.errors import InputError
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SWEEP = "character: human.obj\noutputs: [bvh]\nmotion: {fps: 12}\nrunner: {workers: 1}\nsweep: {video: inbox/*.bvh}\n"
+
+
+def test_real_ticks_on_a_real_server(bench):
+    def wait_for(text):
+        bench.wait_until(lambda: text in Path("log").read_text())
+        return Path("log").read_text()
+
+    Path("s.yaml").write_text(SWEEP)
+    Path("inbox").mkdir()
+    shutil.copy("wave.bvh", "inbox")
+    with Path("log").open("w") as log:
+        command = [sys.executable, "-m", "vidanimator", "schedule", "s.yaml", "--every", "3", "--port", "0", "-o", "o"]
+        bench.processes.append(process := subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True))
+    try:
+        said = wait_for("Completed: computed 1 of 1 jobs")
+        Path("inbox/cut.bvh").write_text("HIERARCHY")
+        Path("shrug.bvh").rename("inbox/shrug.bvh")
+        assert "cut.bvh" in wait_for("Failed: 1 of 3 jobs failed")
+        Path("inbox/cut.bvh").unlink()
+        wait_for("Cached: computed 0 of 2 jobs")
+
+        address, password = re.search(r"shown at (\S+)\nThe password is (\S+)", said).groups()
+        with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
+            assert "<title>Prefect" in client.get("/", follow_redirects=True).text
+            assert client.post("/api/flow_runs/filter").status_code == 401
+            started = {"flow_runs": {"start_time": {"is_null_": False}}, "sort": "START_TIME_ASC"}
+            runs = client.post("/api/flow_runs/filter", json=started, auth=tuple(password.split(":"))).json()
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait(60) == 0
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+    ticks = [run for run in runs if run["deployment_id"] and run["state_type"] != "CANCELLED"]
+    assert [run["state_name"] for run in ticks if run["state_name"] in ("Completed", "Failed")][:2] == [
+        "Completed",
+        "Failed",
+    ]
+    assert all(one["end_time"] <= other["start_time"] for one, other in itertools.pairwise(ticks))
+    assert len([run for run in runs if not run["deployment_id"]]) == 2  # one `animate` flow for each good file
+    assert len(list(Path("o").glob("*/human.bvh"))) == 2 and "Traceback" not in Path("log").read_text()
+
+
+def test_the_kind_of_work_is_read_from_the_file(tmp_path):
+    def kind(name, *overrides):
+        return type(read_work(EXAMPLES / name, overrides, tmp_path)).__name__
+
+    (project := tmp_path / "p.yaml").write_text("video: a.mp4\ncharacter: b.obj\n")
+    assert [kind("study.yaml"), kind("sweep.yaml"), kind("watch.yaml")] == ["Study", "Sweep", "Sweep"]
+    assert [kind(project, "polish=none"), kind(project, "polish=none,default")] == ["Project", "Sweep"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "either --cron"),
+        (["--every", "5", "--cron", "0 3 * * *"], "either --cron"),
+        (["--cron", "daily"], "five fields"),
+        (["--cron", "0 25 * * *"], "bad hour"),
+        (["--cron", "0 0 30 2 *"], "bad day"),
+        (["--every", "5", "polsh=none"], "nearest valid key is polish"),
+        (["--every", "5"], "Another schedule"),
+    ],
+)
+def test_refusals_come_before_any_server(tmp_path, arguments, message):
+    with FileLock(tmp_path / ".schedule" / "schedule.lock"), pytest.raises(InputError, match=message):
+        command = ["schedule", str(EXAMPLES / "sweep.yaml"), "-o", str(tmp_path), *arguments]
+        CliRunner().invoke(commands, command, catch_exceptions=False)
