@@ -103,6 +103,12 @@ def test_a_file_as_spreadsheets_save_it(saved):
     assert read_ratings(Path("saved.csv")) == read_ratings(Path("clean.csv"))
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("栗狡饺杯", "utf-8"), ("café", "cp1252")])
+def test_names_in_other_scripts(name, encoding):
+    Path("saved.csv").write_text(CLEAN.replace("café", "fern").replace("fox", name), encoding=encoding)
+    assert read_ratings(Path("saved.csv"))[0].case == name
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -4,10 +4,11 @@ import csv
 import io
 import re
 import reprlib
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from vidanimator.errors import InputError
 from vidanimator.reports.tables import unguarded
@@ -98,12 +99,11 @@ def _table(path: Path, columns: Sequence[str]) -> tuple[list[list[str]], int]:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than a file of ratings may be ({MAX_BYTES >> 20} MB); check the path.")
     data = path.read_bytes()
-    text = None if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) else from_bytes(data).best()
-    if text is None:
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):  # a workbook
         raise InputError(f"{path} is not a text file; in the spreadsheet, save it as CSV.")
-    missing = list(columns)
+    text, missing = UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup or "", list(columns)
     for separator in _SEPARATORS:
-        reader = csv.reader(io.StringIO(str(text), newline=None), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
         try:
             rows = list(reader)
         except csv.Error:
@@ -126,10 +126,12 @@ def _heading(cell: str) -> str:
 
 def _fold(text: str, words: bool = False) -> str:
     """Without letter case. With `words`, also without what lies between them."""
-    return re.sub(r"[\s_\ufeff-]+", "", text.casefold()) if words else " ".join(text.casefold().split())
+    plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return re.sub(r"[ _\ufeff-]+", "", plain) if words else plain
 
 
 def _score(cell: str, place: str) -> float:
+    cell = _fold(cell)
     if not _NUMBER.fullmatch(cell) or not 0 <= (value := float(cell.replace(",", "."))) <= TOP_RATING:
         raise InputError(f"{place} is {reprlib.repr(cell)}; give a rating from 0 to {TOP_RATING}, or leave it empty.")
     return value
