@@ -44,7 +44,11 @@ def _run_jobs() -> None:
     except (OSError, ValueError) as error:
         address = context.task_runner.address
         raise InputError(f"No Dask scheduler answers at {address}; start it, or correct runner.address.") from error
-    client.register_plugin(plugin)
+    try:
+        client.register_plugin(plugin)
+    except Exception as error:
+        remedy = "install the same release of vidanimator[dask] on the scheduler and on every worker"
+        raise InputError(f"The Dask cluster cannot load VidAnimator ({error}); {remedy}.") from error
     job_task: Any = task(name="job", task_run_name="{name}", cache_policy=NO_CACHE, persist_result=False)(_run_job)
     # Pickled here, since Prefect and Dask would each take a dataclass apart in search of futures.
     names = {job_task.submit(job.name, pickle.dumps(job)).wrapped_future: job.name for job in jobs}

@@ -37,9 +37,8 @@ def detect_step(project: Project) -> Step:
 def _stored_spans(project: Project) -> list[tuple[float, float, str]]:
     """Of every video's entries. A wrong one does no harm, since its key would not match."""
     spans = []
-    for entry in Layout(project.artifacts).entries():
-        if entry.parent.name == STAGE:
-            with suppress(OSError, ValueError, KeyError, TypeError):
-                fields = json.loads((entry / MANIFEST).read_bytes())["body"]["value"]["fields"]
-                spans.append((float(fields["start"]), float(fields["end"]), entry.stem))
+    for entry in Layout(project.artifacts).entries(STAGE):
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            fields = json.loads((entry / MANIFEST).read_bytes())["body"]["value"]["fields"]
+            spans.append((float(fields["start"]), float(fields["end"]), entry.stem))
     return spans

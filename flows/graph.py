@@ -58,7 +58,7 @@ def build_graph(project: Project) -> Graph:
     )
 
     path, up, forward = project.character.path, project.character.up, project.character.forward
-    mesh = step("character", "character_mesh", depends=_read_with(path), path=path)
+    mesh = step("character", "character_mesh", depends=read_with(path), path=path)
     axes = step("character", "character_axes", mesh=mesh, up=up, forward=forward) if AUTO in (up, forward) else None
     character = step("character", mesh=mesh, axes=axes or (up, forward), height=project.character.height)
     rig = step("weights", character=character)
@@ -76,7 +76,7 @@ def build_graph(project: Project) -> Graph:
         "settings": render_settings(project),
         "source": video.path if project.source_is_video else None,
     }
-    props = project.scene.path and _read_with(project.scene.path)
+    props = project.scene.path and read_with(project.scene.path)
     formats = {
         **{name: step("export", f"export_{name}", output=name, **performed) for name in ("glb", "obj", "usd", "fbx")},
         "overlay": step("render", "render_overlay", output="overlay", motion=captured, path=video.path),
@@ -94,6 +94,6 @@ def build_graph(project: Project) -> Graph:
     return Graph(kept, outputs, axes if axes in needed else None, quality if quality in needed else None)
 
 
-def _read_with(mesh: Path) -> object:
+def read_with(mesh: Path) -> object:
     """What besides its bytes decides how a mesh file is read."""
     return mesh.suffix.lower(), [(file.name.lower(), file) for file in side_files(mesh)]

@@ -13,7 +13,7 @@ from vidanimator.errors import InputError
 from vidanimator.flows import checks
 from vidanimator.flows.animate import animate_project
 from vidanimator.flows.folder import write_files
-from vidanimator.flows.graph import build_graph
+from vidanimator.flows.graph import build_graph, read_with
 from vidanimator.flows.partial import complete, plan
 from vidanimator.store.digests import digest_json
 from vidanimator.store.lease import open_store
@@ -114,7 +114,9 @@ class Animate:
             return graph.steps, []
         shown = {name: graph.quality.arguments[name] for name in ("character", "animation")}
         scene = render_settings(self.project).scene
-        return graph.steps, [Step("render", "poster", shown | {"scene": scene}, file=POSTER_FILE)]
+        return graph.steps, [
+            Step("render", "poster", shown | {"scene": scene}, scene.path and read_with(scene.path), POSTER_FILE)
+        ]
 
     def _deliver_poster(self) -> dict[str, Path]:
         if not (poster := self._steps()[1]):

@@ -1,6 +1,7 @@
 """Runs many jobs, side by side. The store's locks see that a stage which they share is computed once."""
 
 import importlib.util
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
@@ -72,6 +73,8 @@ def _in_processes(jobs: list[Job], workers: int) -> Iterator[Outcome]:
     from joblib import Parallel, delayed
     from joblib.externals.loky.process_executor import TerminatedWorkerError
 
+    # joblib replaces a worker that has idled or grown, and loses nothing by it.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
     waiting, under_way = iter(jobs), dict[str, Job]()
 
     def calls() -> Iterator[object]:

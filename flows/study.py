@@ -10,7 +10,7 @@ from vidanimator.conf.schema import Project
 from vidanimator.conf.study import Study
 from vidanimator.flows import checks
 from vidanimator.flows.folder import Files, write_files
-from vidanimator.flows.graph import build_graph
+from vidanimator.flows.graph import build_graph, read_with
 from vidanimator.flows.jobs import Outcome, check_shared
 from vidanimator.flows.partial import complete, plan
 from vidanimator.flows.runners import run_jobs
@@ -78,7 +78,8 @@ class Stimulus:
             arguments |= {f"{side}_{name}": graph.quality.arguments[name] for name in ("character", "animation")}
             arguments["people"] = next((step for step in graph.steps if step.stage == "detect"), arguments["people"])
             settings.append(replace(render_settings(project), width=width, height=height, side_by_side=False))
-        return Step("render", "stimulus", arguments | {"settings": tuple(settings)}, file="clip.mp4")
+        props = [each.scene.path and read_with(each.scene.path) for each in settings]
+        return Step("render", "stimulus", arguments | {"settings": tuple(settings)}, props, "clip.mp4")
 
 
 def build_study(study: Study, out: Path, report: Callable[[Outcome], None] = lambda outcome: None) -> list[Outcome]:

@@ -32,8 +32,8 @@ class Layout:
     def run(self, name: str) -> Path:
         return self.root / ".runs" / f"{name}.run"
 
-    def entries(self) -> list[Path]:
-        return self._own(f"*/{_DIGEST}.entry")
+    def entries(self, stage: str = "*") -> list[Path]:
+        return self._own(f"{stage}/{_DIGEST}.entry")
 
     def locks(self) -> list[Path]:
         return self._own(f".locks/{_DIGEST}.lock")
