@@ -15,7 +15,7 @@ def test_help_loads_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "vidanimator", "animate", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "click" in loaded and not loaded & {"hydra", "numpy", "prefect", "rich", "torch"}
+    assert "click" in loaded and not loaded & {"fastapi", "hydra", "jinja2", "joblib", "numpy", "prefect", "rich", "torch"}
     assert "SOURCE CHARACTER [KEY=VALUE]" in done.stdout
 
 
@@ -27,7 +27,8 @@ def test_bad_input_exits_with_2_and_one_line_and_writes_nothing(tmp_path):
     command = [sys.executable, "-m", "vidanimator", "animate", "[red]clip.mp4", "a.obj", "-o", "out", "polish=none"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
-    assert done.stderr == f"Error: {tmp_path / '[red]clip.mp4'} does not exist; give a video or a BVH file.\n"
+    remedy = "give a video, a BVH file or a folder of OBJ frames"
+    assert done.stderr == f"Error: {tmp_path / '[red]clip.mp4'} does not exist; {remedy}.\n"
     assert list(tmp_path.iterdir()) == []
 
 
