@@ -19,6 +19,7 @@ class Lease:
     def __init__(self, layout: Layout, folder: Path) -> None:
         self._layout = layout
         self.scratch = folder  # removed when the run ends or, if it is killed, by the next one
+        self._claimed: set[str] = set()
 
     def find(self, stage: str, key: str) -> Entry | None:
         """The whole, unchanged entry under `key`, if there is one."""
@@ -64,8 +65,10 @@ class Lease:
         return entry
 
     def _claim(self, key: str) -> None:
-        with self._layout.gate(), (self.scratch / CLAIMS).open("a") as claims:
-            print(key, file=claims)
+        if key not in self._claimed:
+            with self._layout.gate(), (self.scratch / CLAIMS).open("a") as claims:
+                print(key, file=claims)
+            self._claimed.add(key)
 
 
 @contextmanager
