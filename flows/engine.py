@@ -1,9 +1,11 @@
 """The Prefect flow that completes a run's steps, and the thread that it runs in."""
 
 import contextvars
+import sys
 import threading
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future
 from pathlib import Path
 
 from vidanimator.flows.server import prefect_api
@@ -13,33 +15,44 @@ from vidanimator.tasks.step import Step
 GRACE = 2.0  # seconds that running steps get to stop, after a failure or Ctrl-C
 POLL = 0.01  # seconds
 STARTING, THREAD = "starting Prefect", "vidanimator-flow"
+Order = Future[tuple[Execution, Sequence[Step]]]
 
 
-def run_steps(execution: Execution, scratch: Path, steps: Sequence[Step] = ()) -> None:
-    """Complete `steps`, or else all of the execution's. Raises what the first failing step raised.
+class FlowRun:
+    """A run of the flow, which begins at once and then waits to be given its steps.
 
-    The flow has a thread of its own, so that Ctrl-C lands here and never inside an import or Prefect's engine.
+    It has a thread of its own, so that Ctrl-C lands in `complete` and never inside an import or Prefect's engine.
     """
 
-    def work() -> None:
+    def __init__(self, scratch: Path) -> None:
+        self._order: Order = Future()
+        self._thread = threading.Thread(target=contextvars.copy_context().run, args=[self._work, scratch], daemon=True)
+        self._thread.start()
+
+    def complete(self, execution: Execution, steps: Sequence[Step]) -> None:
+        """Raises what the first failing step raised."""
+        self._thread.name = THREAD
         try:
             execution.watcher.started(STARTING)
-            with prefect_api(scratch):
-                execution.watcher.finished(STARTING)
-                _run_flow(execution, steps or execution.steps)
-        except BaseException as error:
-            execution.stop(error)
+            self._order.set_result((execution, steps))
+            while self._thread.is_alive() and not execution.errors:
+                time.sleep(POLL)  # Ctrl-C inside `join` can leave a live thread marked as stopped
+        except KeyboardInterrupt as interrupt:
+            execution.stop(interrupt)
+        self._thread.join(GRACE)
+        if execution.errors:
+            raise execution.errors[0]
 
-    thread = threading.Thread(target=contextvars.copy_context().run, args=[work], name=THREAD, daemon=True)
-    thread.start()
-    try:
-        while thread.is_alive() and not execution.errors:
-            time.sleep(POLL)  # Ctrl-C inside `join` can leave a live thread marked as stopped
-    except KeyboardInterrupt as interrupt:
-        execution.stop(interrupt)
-    thread.join(GRACE)
-    if execution.errors:
-        raise execution.errors[0]
+    def _work(self, scratch: Path) -> None:
+        try:
+            with prefect_api(scratch):
+                _run_flow(self._order)
+        except BaseException as error:
+            self._order.result()[0].stop(error)
+
+
+def run_steps(execution: Execution, scratch: Path) -> None:
+    FlowRun(scratch).complete(execution, execution.steps)
 
 
 def still_computing() -> bool:
@@ -47,7 +60,7 @@ def still_computing() -> bool:
     return any(thread.name == THREAD for thread in threading.enumerate())
 
 
-def _run_flow(execution: Execution, steps: Sequence[Step]) -> None:
+def _run_flow(order: Order) -> None:
     from prefect import flow
     from prefect.futures import PrefectFuture, wait
     from prefect.task_runners import ThreadPoolTaskRunner
@@ -55,8 +68,12 @@ def _run_flow(execution: Execution, steps: Sequence[Step]) -> None:
     from vidanimator.tasks.cached import cached_task
 
     # A task holds its thread while it waits for its inputs, so each needs one.
-    @flow(name="animate", task_runner=ThreadPoolTaskRunner(len(steps)), persist_result=False)
+    @flow(
+        name="animate", task_runner=ThreadPoolTaskRunner(sys.maxsize), persist_result=False, validate_parameters=False
+    )
     def animate() -> None:
+        execution, steps = order.result()
+        execution.watcher.finished(STARTING)
         futures: dict[Step, PrefectFuture] = {}
         for step in steps:
             earlier = [futures[source] for source in step.inputs if source in futures]

@@ -1,15 +1,20 @@
 """Part of a project's graph, for a process that stays up and wants each result as soon as it exists."""
 
 import functools
+import os
+import threading
 from collections.abc import Iterable
 from pathlib import Path
 
-from vidanimator.flows.engine import run_steps
+from vidanimator.flows.engine import FlowRun
 from vidanimator.store.digests import digest_file
 from vidanimator.store.lease import Lease
 from vidanimator.tasks.execution import Execution, Watcher
 from vidanimator.tasks.keys import Keys
 from vidanimator.tasks.step import Step
+
+_SPARING = threading.Lock()
+_spare: list[FlowRun] = []  # at most one
 
 
 def plan(targets: Iterable[Step], store: Lease, watcher: Watcher) -> Execution:
@@ -22,7 +27,16 @@ def plan(targets: Iterable[Step], store: Lease, watcher: Watcher) -> Execution:
 def complete(execution: Execution, targets: Iterable[Step], store: Lease) -> None:
     """Run the flow on what the targets still lack."""
     if missing := [step for step in _with_inputs(targets) if step not in execution.entries]:
-        run_steps(execution, store.scratch, missing)
+        with _SPARING:
+            run = _spare.pop() if _spare else FlowRun(store.scratch)
+        run.complete(execution, missing)
+
+
+def begin_next_run(store: Lease) -> None:
+    """While nobody is waiting, since Prefect takes as long to begin a run as an edit takes to work out."""
+    with _SPARING:
+        if not _spare and not os.environ.get("PREFECT_API_URL"):  # a user's own server would show it as stuck
+            _spare.append(FlowRun(store.scratch))
 
 
 def file_stamp(path: Path) -> tuple[int, ...]:

@@ -105,3 +105,5 @@ class Job(Watcher):
             self.error = OWN_FAULT
         self.status = "stopped" if self._stopping.is_set() else "failed" if self.error else "done"
         self._changed()
+        if self.status == "done":
+            partial.begin_next_run(self._store)
