@@ -31,7 +31,7 @@ def interpolate(motion: Motion, joint: int, first: int, last: int) -> Motion:
         speeds = carried * np.diff(values, axis=0)[::2]
         return CubicHermiteSpline([first, last], values[1:3], speeds)(inside)
 
-    joints = [below for below in range(len(JOINTS)) if joint in (below, *ancestors(below))]
+    joints = np.flatnonzero([joint in (below, *ancestors(below)) for below in range(len(JOINTS))])
     carried = min(CARRY * motion.fps / max(last - first, 1), 1)
     known = motion.rotations[samples][:, joints]
     # Measured from halfway between the ends, no rotation comes near the half turn at which a rotation vector jumps.
