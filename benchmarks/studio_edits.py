@@ -33,6 +33,7 @@ from vidanimator.sample_files import sample_character
 from vidanimator.transfer.geometric import transfer_motion
 
 FRAMES, FPS, REPEATS = 300, 30, 9
+PAUSE = 1.0  # seconds for which the user looks at one result before the next edit
 DENSE_SELECTION = 20_000  # vertices
 MOTION = dance(load_human().joints, FRAMES / 8)
 # From the release of a button to the frame after the one that draws another animation.
@@ -50,6 +51,7 @@ def timed(work: Callable[[int], object], between: Callable[[], object], repeats:
     times = []
     for repeat in range(repeats):
         between()
+        time.sleep(PAUSE)
         start = time.perf_counter(), time.process_time()
         work(repeat)
         times.append((time.perf_counter() - start[0], time.process_time() - start[1]))
