@@ -137,7 +137,7 @@ def test_a_short_gap_is_filled_and_a_long_one_warned_of(truth, listener):
     assert errors[:60].max() < 0.06 > errors[120:].max()
     assert errors.max() < 0.4
     assert len(listener.warnings) == 1
-    assert "Nobody was found from 2.0 s to 4.0 s," in listener.warnings[0]
+    assert "The person was not seen from 2.0 s to 4.0 s," in listener.warnings[0]
 
 
 def test_legs_out_of_the_picture_stand_still(truth, listener):

@@ -122,7 +122,7 @@ def _warn(landmarks: Landmarks, seen: Observations, times: Float[np.ndarray, " f
     step = seen.step[0]
     lost, back = np.append(landmarks.start, times + step), np.append(times, landmarks.end)
     if gaps := [gap for gap in zip(lost, back, strict=True) if gap[1] - gap[0] > LONGEST_FILL]:
-        reporter.warn(f"Nobody was found {_listed(gaps)}, so the motion there is a guess; trim to avoid it.")
+        reporter.warn(f"The person was not seen {_listed(gaps)}, so the motion there is a guess; trim to avoid it.")
     if legless := [(times[first], times[after - 1] + step) for first, after in _runs(seen.legless > 0.5)]:
         reporter.warn(f"The legs are out of the picture {_listed(legless)}, so they stand still there.")
 
