@@ -2,6 +2,7 @@
 
 The baseline, timed in the same run, is the same 12 jobs as separate commands, each with an empty store of its own.
 The videos are three parts of the sample, and the characters the three samples and the human mesh.
+An untimed job with another store comes first, since the renderer is compiled once after it is installed.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from vidanimator.formats.video_out import write_mp4
 from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO, sample_character
 
 VIDEOS, WORKERS = 3, 2
+WARM_UP = ("video.end=0.5", "runner.workers=1", "artifacts=warm-up", "-o", "warm-up")
 
 
 def write_inputs(folder: Path, seconds: float) -> tuple[list[Path], list[Path]]:
@@ -53,6 +55,7 @@ def main() -> None:
         axes = {"video": videos, "character": characters}
         (folder / "empty.yaml").write_text("version: 1\n")
         lists = [f"{key}={','.join(map(str, paths))}" for key, paths in axes.items()]
+        timed(folder, "sweep", "empty.yaml", f"video={videos[0]}", f"character={characters[0]}", *WARM_UP)
         swept = timed(folder, "sweep", "empty.yaml", *lists, f"runner.workers={WORKERS}")
         rerun = timed(folder, "sweep", "empty.yaml", *lists, "-o", "again")
         computed = [

@@ -10,6 +10,7 @@ from vidanimator.errors import InputError
 from vidanimator.flows.jobs import WORKER_DIED, Job, Outcome, attempt, failure
 
 MOST_WORKERS = 4  # unless more are asked for: each holds the models in memory
+WORKER_GROWTH = 2 << 30  # bytes after its first job, at which a worker is replaced
 
 
 def run_jobs(jobs: Sequence[Job], runner: Runner, report: Callable[[Outcome], None]) -> dict[str, Outcome]:
@@ -68,6 +69,14 @@ def _spread(jobs: list[Job]) -> list[Job]:
     return sorted(jobs, key=lambda job: rank[job.name])
 
 
+def _attempt_in_worker(job: Job) -> Outcome:
+    """joblib replaces a worker that grows by 300 MB, as one does by loading a model, and it has no setting for that."""
+    from joblib.externals.loky import process_executor
+
+    process_executor._MAX_MEMORY_LEAK_SIZE = WORKER_GROWTH
+    return attempt(job)
+
+
 def _in_processes(jobs: list[Job], workers: int) -> Iterator[Outcome]:
     """A worker's death takes all of joblib's pool down, so the jobs then under way are tried again, one at a time."""
     from joblib import Parallel, delayed
@@ -80,7 +89,7 @@ def _in_processes(jobs: list[Job], workers: int) -> Iterator[Outcome]:
     def calls() -> Iterator[object]:
         for job in waiting:
             under_way[job.name] = job
-            yield delayed(attempt)(job)
+            yield delayed(_attempt_in_worker)(job)
 
     while True:
         try:
