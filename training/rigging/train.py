@@ -21,7 +21,7 @@ BATCH = 12
 # Each network's class, losses and steps.
 NETWORKS: dict[str, tuple[type[nn.Module], Losses, int]] = {
     "rig": (RigNetwork, rig_losses, 8000),
-    "orientation": (OrientationNetwork, orientation_losses, 7000),
+    "orientation": (OrientationNetwork, orientation_losses, 6000),
 }
 
 
@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("rigs", type=Path, help="a folder of rigged GLBs, a subfolder for each family")
     parser.add_argument("--network", choices=NETWORKS, action="append", help="by default, both")
     parser.add_argument("--hold-out", nargs="*", default=[], metavar="FAMILY", help="validate on these, not train")
-    parser.add_argument("--examples", type=int, default=24000)
+    parser.add_argument("--examples", type=int, default=18000)
     parser.add_argument("--steps", type=int)
     parser.add_argument("--start-from", type=Path, metavar="FOLDER", help="go on from the weights in this folder")
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
