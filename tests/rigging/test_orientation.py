@@ -47,3 +47,19 @@ def test_a_ball_keeps_the_convention_with_a_warning():
     ball = trimesh.creation.icosphere(3)
     found, [warning] = settled(Mesh(np.array(ball.vertices), np.array(ball.faces)))
     assert found == ("y", "z") and "not clear" in warning
+
+
+def with_odds(monkeypatch, likely):
+    odds = {axes: likely.get(axes, 1e-9) for axes in ORIENTATIONS}
+    monkeypatch.setattr("vidanimator.rigging.orientation.orientation_odds", lambda mesh: odds)
+    return settled(lying(("y", "z")))
+
+
+def test_turning_a_mesh_upside_down_takes_more_evidence_than_standing_up_a_z_up_one(monkeypatch):
+    assert with_odds(monkeypatch, {("-y", "z"): 0.9, ("y", "z"): 0.1})[0] == ("y", "z")
+    assert with_odds(monkeypatch, {("z", "-y"): 0.9, ("y", "z"): 0.1})[0] == ("z", "-y")
+
+
+def test_doubt_between_two_facings_does_not_fall_back_on_a_third_that_is_ruled_out(monkeypatch):
+    found, [warning] = with_odds(monkeypatch, {("y", "x"): 0.55, ("y", "-x"): 0.42, ("y", "z"): 0.03})
+    assert found == ("y", "x") and "not clear" in warning

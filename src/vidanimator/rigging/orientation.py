@@ -13,7 +13,10 @@ WEIGHTS_FILE = Path(__file__).with_name("orientation.npz")
 CONVENTION = ("y", "z")  # glTF's, to which the readers bring every format that states its axes
 # The way that files usually face, for each up axis: Z-up programs have characters face -Y.
 USUAL_FORWARD = {"y": "z", "z": "-y", "x": "z", "-y": "z", "-z": "y", "-x": "z"}
+# How much each up axis is believed beforehand. Files are Y up or Z up, so any other needs strong evidence.
+UP_PRIOR = {"y": 1.0, "z": 0.5, "x": 0.05, "-y": 0.05, "-z": 0.05, "-x": 0.05}
 SURE = 0.7  # probability from which a guess is taken
+RULED_OUT = 0.1  # probability under which the usual axis is not kept, even in doubt
 
 
 def settle_axes(mesh: Mesh, up: str, forward: str, reporter: Reporter = SILENT) -> tuple[str, str]:
@@ -21,7 +24,7 @@ def settle_axes(mesh: Mesh, up: str, forward: str, reporter: Reporter = SILENT) 
     if "auto" not in (up, forward):
         return up, forward
     odds = {
-        axes: chance
+        axes: chance * UP_PRIOR[axes[0]]
         for axes, chance in orientation_odds(mesh).items()
         if up in ("auto", axes[0]) and forward in ("auto", axes[1])
     }
@@ -32,7 +35,7 @@ def settle_axes(mesh: Mesh, up: str, forward: str, reporter: Reporter = SILENT) 
     taken = f"character.up={found_up} character.forward={found_forward}"
     if not (sure_of_up and sure_of_forward):
         doubt = "the character faces" if sure_of_up else "is up for the character"
-        reporter.warn(f"It is not clear which way {doubt}, so the usual axes are used ({taken}); set them if wrong.")
+        reporter.warn(f"It is not clear which way {doubt}, so {taken} is assumed; set them if wrong.")
     elif (found_up, found_forward) != CONVENTION:
         reporter.warn(f"The character was turned to stand upright and face forward ({taken}); set them if wrong.")
     return found_up, found_forward
@@ -68,5 +71,6 @@ def orientation_odds(mesh: Mesh, weights_file: Path = WEIGHTS_FILE) -> dict[tupl
 
 def _choose(odds: dict[str, float], usual: str) -> tuple[str, bool]:
     best = max(odds, key=lambda axis: odds[axis])
-    sure = odds[best] >= SURE * sum(odds.values())
-    return (best if sure else usual), sure
+    total = sum(odds.values())
+    sure = odds[best] >= SURE * total
+    return (best if sure or odds.get(usual, 0) < RULED_OUT * total else usual), sure
