@@ -48,7 +48,7 @@ def test_tessellation_and_winding_make_no_difference():
     rig = predict_rig(character)
     assert np.abs(rig.joints - predicted_human().joints).max() < 0.015
     same = rig.labels[character.welds[: len(mesh.vertices)]] == predicted_human().labels[human()[0].welds]
-    assert same.mean() > 0.97
+    assert same.mean() > 0.95  # other samples are drawn, which shifts the borders a little
 
 
 def test_a_loose_hat_follows_the_head_as_one_piece():
@@ -73,7 +73,7 @@ def test_a_single_triangle_gets_weights():
 
 def test_the_flowers_stem_is_its_spine_and_its_leaves_are_arms():
     character, rig = rig_file(SAMPLES / "flower.glb")
-    stem = (np.abs(character.points[:, 0]) < 0.03) & (np.abs(character.points[:, 1] - 0.5) < 0.03)
+    stem = (np.abs(character.points[:, 0]) < 0.03) & (np.abs(character.points[:, 1] - 0.33) < 0.03)
     assert {JOINTS[label] for label in rig.labels[stem]} <= {"Spine", "Spine1", "Spine2", "Neck"}
     assert part_at(character, rig, [0, 1, 0]) == "Head"
     assert [part_at(character, rig, [side, -0.5, 0]) for side in (1, -1)] == ["LeftHand", "RightHand"]

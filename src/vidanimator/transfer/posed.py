@@ -1,6 +1,7 @@
 """An animation in world space, as the polish steps change it, with a few points that stand in for the mesh."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 from jaxtyping import Float, Int
@@ -13,6 +14,7 @@ from vidanimator.seed import SEED
 _WAYS = np.random.default_rng(SEED).normal(size=(60, 3))
 OUTLINE_WAYS = np.concatenate([_WAYS, -_WAYS, np.eye(3), -np.eye(3)])
 OUTLINE_CELL = 0.004  # heights: a dense mesh is thinned to this first
+BLENDED = 0.9  # a vertex whose strongest bone weighs less bends with a joint, and may stick out when it does
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,9 @@ class Posed:
 
     def outline(self, bones: list[int]) -> Int[np.ndarray, " points"]:
         """The vertices that stick out furthest from each bone's region: the only ones that can touch a floor."""
-        found = [np.zeros(0, np.int64)]
-        for bone in bones:
-            if len(own := np.flatnonzero(self.skin.bones[:, 0] == bone)):
+        found, blended = [np.zeros(0, np.int64)], self.skin.weights[:, 0] < BLENDED
+        for bone, region in product(bones, (blended, ~blended)):
+            if len(own := np.flatnonzero((self.skin.bones[:, 0] == bone) & region)):
                 own = own[grid_cells(self.vertices[own], OUTLINE_CELL * self.height)[0]]
                 found.append(own[np.unique((OUTLINE_WAYS @ self.vertices[own].T).argmax(axis=1))])
         return np.concatenate(found)
