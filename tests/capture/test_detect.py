@@ -175,3 +175,7 @@ def test_a_real_walk_matches_its_markers(data, capfd):
     table = np.loadtxt(video.with_suffix(".joints.csv"), delimiter=",", skiprows=1)
     measured = np.stack([np.interp(motion.times, table[:, 0], column) for column in table[:, 1:].T], axis=1)
     assert pose_error(motion.world()[1][:, LIMBS], measured.reshape(-1, 12, 3)) < 70
+
+
+def test_a_camera_on_the_ceiling_is_not_a_person(fast, data):
+    assert len(detect_people(data / "videos/measured/opencap_squat.mp4", 0, 7, fast).tracks) == 1

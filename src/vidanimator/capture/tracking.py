@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 
 from vidanimator.capture.blazepose import Crop, Sighting
 from vidanimator.capture.landmarks import both
-from vidanimator.capture.looking import LEANING, MINOR, Expected, roll_between
+from vidanimator.capture.looking import LEANING, MINOR, SURE, Expected, roll_between
 from vidanimator.capture.people import SHORTEST_VISIT, Track
 
 MEMORY = 1.0  # seconds for which a lost person is sought near where they were
@@ -40,6 +40,7 @@ class _Person:
     time: float
     first_time: float
     minor: bool = True
+    proven: bool = False  # seen surely at least once, as a lamp or a tripod never is
     speed: Float[np.ndarray, "3"] = field(default_factory=lambda: np.zeros(3))  # of the crop's centre and roll
     clothes: Float[np.ndarray, "parts 4"] = field(default_factory=lambda: np.zeros((len(_PARTS), 4)))  # summed RGB1
     rows: dict[int, Float[np.ndarray, "33 6"]] = field(default_factory=dict)  # by frame
@@ -96,17 +97,23 @@ class Tracker:
                 )
             person.crop, person.time, person.clothes = sighting.next_crop, time, person.clothes + clothes[row]
             person.minor &= person.crop.side < MINOR * sightings[0].next_crop.side
+            person.proven |= sighting.sureness >= SURE
             values = np.column_stack([sighting.image, sighting.world, sighting.visibility]).astype(np.float32)
             person.rows[frame] = (values + person.rows.get(frame, values)) / 2
         self._now = time
         # A glimpse was probably nobody, and is not sought for long.
-        self._present = [p for p in self._present if time - p.time <= min(MEMORY, p.time - p.first_time) + self._step]
+        self._present = [
+            person
+            for person in self._present
+            if time - person.time <= min(MEMORY, person.time - person.first_time) + self._step
+            and (self._believed(person) or time - person.first_time < SHORTEST_VISIT)
+        ]
 
     def tracks(self) -> tuple[Track, ...]:
-        """Everyone's visits joined, without those too brief to be a person."""
+        """Everyone's visits joined, without those too brief or vague to be a person."""
         people: list[_Person] = []
         for visit in self._everyone:
-            if len(visit.rows) * self._step < SHORTEST_VISIT - 1e-3:
+            if len(visit.rows) * self._step < SHORTEST_VISIT - 1e-3 or not self._believed(visit):
                 continue
             absent = [person for person in people if len(person.rows.keys() & visit.rows.keys()) <= SHARED_FRAMES]
             likest = min(absent, key=lambda person: _unlike(person.clothes, visit.clothes), default=None)
@@ -118,6 +125,10 @@ class Tracker:
             Track(np.array(sorted(person.rows)), np.array([person.rows[frame] for frame in sorted(person.rows)]))
             for person in people
         )
+
+    def _believed(self, person: _Person) -> bool:
+        """In a clip so dim that nobody is seen surely, a vague sighting is the best there is."""
+        return person.proven or not any(other.proven for other in self._everyone)
 
 
 def _clothes(points: Float[np.ndarray, "33 2"], picture: np.ndarray) -> Float[np.ndarray, "parts 4"]:
