@@ -15,7 +15,16 @@ def test_help_loads_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "vidanimator", "animate", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "click" in loaded and not loaded & {"fastapi", "hydra", "jinja2", "joblib", "numpy", "prefect", "rich", "torch"}
+    assert "click" in loaded and not loaded & {
+        "fastapi",
+        "hydra",
+        "jinja2",
+        "joblib",
+        "numpy",
+        "prefect",
+        "rich",
+        "torch",
+    }
     assert "SOURCE CHARACTER [KEY=VALUE]" in done.stdout
 
 
