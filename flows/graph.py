@@ -63,8 +63,9 @@ def build_graph(project: Project) -> Graph:
     character = step("character", mesh=mesh, axes=axes or (up, forward), height=project.character.height)
     rig = step("weights", character=character)
     # A step for each patch, so that one more edit costs the same however many came before it.
-    for patches in [(patch,) for patch in project.enabled_patches(RigPatch)] or [()]:
-        rig = step("weight_edits", character=character, rig=rig, patches=patches)
+    edits = project.enabled_patches(RigPatch)
+    for index in range(max(len(edits), 1)):
+        rig = step("weight_edits", character=character, rig=rig, patches=edits[index : index + 1])
 
     moved = step("transfer", f"transfer_{project.transfer.option}", motion=motion, character=character, rig=rig)
     switches: dict[str, Any] = {"feet": polish.feet, "floor": polish.floor, "arms": polish.arms}
@@ -72,7 +73,7 @@ def build_graph(project: Project) -> Graph:
     quality = step("polish", "polish_quality", animation=animation, motion=motion, character=character)
 
     performed: dict[str, Any] = {"character": character, "animation": animation}
-    filmed = performed | {
+    filmed: dict[str, Any] = performed | {
         "settings": render_settings(project),
         "source": video.path if project.source_is_video else None,
     }

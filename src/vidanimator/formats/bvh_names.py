@@ -33,7 +33,7 @@ def find_joints(clip: BvhClip, path: Path, given: Mapping[str, str]) -> tuple[Bv
     """The clip with stand-ins for the minor joints that it lacks, and the index in it of each of ours."""
     found = {ours: _named(clip, path, ours, theirs) for ours, theirs in given.items()}
     labels = [_label(name) for name in clip.names]
-    wanted = [("Head", "", ("head",))]
+    wanted: list[tuple[str, str, tuple[str, ...]]] = [("Head", "", ("head",))]
     wanted += [(side + kind, side[0].lower(), words) for side in SIDES for kind, words in _LIMBS.items()]
     for joint, side, words in wanted:
         matches = _matches(labels, side, words, set(range(len(labels))) - set(found.values()))

@@ -23,7 +23,7 @@ def read_stl(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
     if binary:
         loaded = load_stl_binary(io.BytesIO(data[: _HEADER + count * _FACET]))  # some exporters pad the file
     else:
-        loaded = load_stl_ascii(io.StringIO(data.decode("latin-1"), newline=None))  # type: ignore[arg-type]
+        loaded = load_stl_ascii(io.StringIO(data.decode("latin-1"), newline=None))
     solids = loaded["geometry"].values() if "geometry" in loaded else [loaded]
     corners = np.concatenate([np.zeros((0, 3)), *(solid["vertices"] for solid in solids)])
     if len(corners) != 3 * count or not (count or binary):

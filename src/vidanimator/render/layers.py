@@ -43,7 +43,7 @@ def outline_layer(mesh: Mesh, colour: str) -> tuple[Layer, np.ndarray]:
     Those in one place must move as one, or the outline would tear along creases.
     """
     opaque, nothing = _layer(mesh, 0.0).solid, np.zeros(len(mesh.faces), bool)
-    colours = np.tile(np.float32([*linear(colour), 1]), (len(mesh.vertices), 1))
+    colours = np.tile(np.array([*linear(colour), 1], np.float32), (len(mesh.vertices), 1))
     faces = np.array(mesh.faces[:, ::-1], np.int32, order="C")
     return Layer(faces, opaque, opaque[:0], nothing, nothing, colours), distinct_rows(mesh.vertices)[1]
 

@@ -126,7 +126,7 @@ def _wall(edge: Triple) -> Triple:
 
 
 @inner
-def span(sides: tuple[Triple, Triple, Triple], y: float, shift: float, width: int) -> tuple[int, int]:
+def span(sides: tuple[Triple, Triple, Triple], y: float, shift: float, width: int) -> tuple[np.uint64, np.uint64]:
     """The columns whose sample at (column + shift, y) lies inside. Unsigned, which lets loops over them vectorise."""
     start, stop = 0.0, float(width)
     for side, slope, offset in (sides[0], sides[1], sides[2]):

@@ -36,6 +36,6 @@ def set_mesh(pieces: Iterable[Piece]) -> Mesh:
     """The pieces as one unlit mesh. Faces with alpha are glows, which are blended in the order given."""
     points, faces, colours = together(pieces)
     glowing = (colours[faces, 3] < 1).any(axis=1).astype(np.int32)
-    upward = np.tile(np.float32([0, 1, 0]), (len(points), 1))  # no light falls on it, so any normal will do
+    upward = np.tile(np.array([0, 1, 0], np.float32), (len(points), 1))  # unlit, so any normal will do
     colours = colours.clip(0, 1).astype(np.float32)
     return Mesh(points, faces, upward, colours=colours, face_materials=glowing, materials=_MATERIALS)
