@@ -21,7 +21,7 @@ BATCH = 12
 # Each network's class, losses and steps.
 NETWORKS: dict[str, tuple[type[nn.Module], Losses, int]] = {
     "rig": (RigNetwork, rig_losses, 8000),
-    "orientation": (OrientationNetwork, orientation_losses, 6000),
+    "orientation": (OrientationNetwork, orientation_losses, 20000),
 }
 
 

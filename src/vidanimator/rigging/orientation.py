@@ -14,7 +14,7 @@ CONVENTION = ("y", "z")  # glTF's, to which the readers bring every format that 
 # The way that files usually face, for each up axis: Z-up programs have characters face -Y.
 USUAL_FORWARD = {"y": "z", "z": "-y", "x": "z", "-y": "z", "-z": "y", "-x": "z"}
 # How much each up axis is believed beforehand. Files are Y up or Z up, so any other needs strong evidence.
-UP_PRIOR = {"y": 1.0, "z": 0.5, "x": 0.05, "-y": 0.05, "-z": 0.05, "-x": 0.05}
+UP_PRIOR = {"y": 1.0, "z": 0.5, "x": 0.05, "-y": 0.01, "-z": 0.01, "-x": 0.05}
 SURE = 0.7  # probability from which a guess is taken
 RULED_OUT = 0.1  # probability under which the usual axis is not kept, even in doubt
 
