@@ -121,6 +121,7 @@ def test_names_in_other_scripts(name, encoding):
         (CLEAN.replace("humanoid,refined,2", "animal,refined,2"), "row 3: case fox is in animal"),
         (CLEAN + ",,,,2.9,3.3\n", "row 10: participant is empty"),
         (CLEAN.replace("smoothness", "smooth"), "no column named smoothness"),
+        (CLEAN.replace("ness", "ness,notes").replace("4,4", '4,4,"he said ok'), "row 5: a quote is not closed"),
         ("PK\3\4", "save it as CSV"),
         (HEADER, "nobody has rated"),
     ],
@@ -129,6 +130,13 @@ def test_refusals_name_the_row_and_write_nothing(text, message):
     with pytest.raises(InputError, match=message):
         analyse(text)
     assert not Path("analysis").exists()
+
+
+def test_notes_on_several_lines_and_a_platforms_extra_headers_change_nothing():
+    clean = analyse(CLEAN)
+    assert analyse(CLEAN.replace("ness", "ness,notes").replace("4,4", '4,4,"one\na, b, c, d, e, f, g"')) == clean
+    extra = "Who,Which,Kind,Side,Alike?,Smooth?\n" + ",".join(['"{""ImportId"":""QID1""}"'] * 6) + "\n"
+    assert analyse(CLEAN.replace(HEADER, HEADER + extra)) == clean
 
 
 def test_the_sheet_has_29_questions_and_its_answers_come_back_through_the_key(study, built):

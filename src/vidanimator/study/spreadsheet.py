@@ -78,12 +78,16 @@ def read_platform_export(path: Path, key: Sequence[tuple[str, str]], study: Ques
 def _records(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """The rows below the header that are not empty, with the numbers that a spreadsheet shows for them."""
     wanted = [_fold(column, True) for column in columns]
-    rows, start = _table(path, columns)
+    rows, start, separator = _table(path, columns)
     header = [_heading(cell) for cell in rows[start]]
     for column, name in zip(columns, wanted, strict=True):
         if header.count(name) > 1:
             raise InputError(f"{path}, row {start + 1}: the column {column} is there twice; keep one.")
-    for number, row in enumerate(rows[start + 1 :], start + 2):
+    # Qualtrics puts each question's text, and then its `ImportId`, under the header.
+    first = start + (3 if any('{"ImportId"' in cell for row in rows[start + 2 : start + 3] for cell in row) else 1)
+    for number, row in enumerate(rows[first:], first + 1):
+        if any(_holds_rows(cell, separator, header.index(wanted[-1])) for cell in row):
+            raise InputError(f"{path}, row {number}: a quote is not closed, and swallows the rows below it; close it.")
         cells = [unguarded(cell.strip()) for cell in row] + [""] * len(header)
         if any(cells[len(header) :]):
             raise InputError(
@@ -94,8 +98,14 @@ def _records(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, dict[str
             yield number, record
 
 
-def _table(path: Path, columns: Sequence[str]) -> tuple[list[list[str]], int]:
-    """The rows, by whichever separator gives a header with all the columns, and that header's index."""
+def _holds_rows(cell: str, separator: str, rated: int) -> bool:
+    """Whether a later line of the cell has a rating in the column `rated`, as no free text does."""
+    lines = (line.split(separator) for line in cell.splitlines()[1:])
+    return any(len(line) > rated and _NUMBER.fullmatch(line[rated].strip(' "')) for line in lines)
+
+
+def _table(path: Path, columns: Sequence[str]) -> tuple[list[list[str]], int, str]:
+    """The rows, the header's index, and the separator: whichever gives a header with all the columns."""
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than a file of ratings may be ({MAX_BYTES >> 20} MB); check the path.")
     data = path.read_bytes()
@@ -112,7 +122,7 @@ def _table(path: Path, columns: Sequence[str]) -> tuple[list[list[str]], int]:
             found = set(map(_heading, row))
             missing = min(missing, [column for column in columns if _fold(column, True) not in found], key=len)
             if not missing:
-                return rows, index
+                return rows, index, separator
     listed = ", ".join(missing[:6]) + ", ..." * (len(missing) > 6)
     raise InputError(f"{path} has no column named {listed}; the first row should name every column.")
 
