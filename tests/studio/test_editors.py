@@ -36,7 +36,7 @@ def test_the_pose_editor(dancer, open_tab):
     assert saved(tab, dancer, 1).blend == 2
 
     page.get_by_role("combobox", name="Joint").select_option(label="Head")
-    for label, value in ("Rotation X", 10), ("Rotation Y", 20), ("Rotation Z", -30), ("Position Y", 5):
+    for label, value in ("Rotation X", 10), ("Rotation Y", "20,0"), ("Rotation Z", -30), ("Position Y", 5):
         tab.type(label, value)
         tab.settle()
     patch = saved(tab, dancer, 2)

@@ -117,7 +117,7 @@ def _choose_mesh(name: str, files: list[Path]) -> Path:
     """Asset sites offer one model in several formats."""
     meshes = [file for file in files if file.suffix.lower() in MESH_SUFFIXES]
     if not meshes:
-        raise InputError(f"There is no mesh in {name}; add one of {', '.join(MESH_SUFFIXES)}.")
+        raise InputError(f"There is no mesh in {name}; drop the mesh together with its materials and textures.")
     if len({mesh.stem.lower() for mesh in meshes}) > 1:
         some = ", ".join(sorted(mesh.name for mesh in meshes)[:4])
         raise InputError(f"There are {len(meshes)} meshes in {name} ({some}); keep only the one to animate.")

@@ -36,6 +36,9 @@ async function asOneFile(slot: Slot, chosen: Chosen): Promise<File> {
   }
   if (files.length === 1) return files[0];
   if (slot === "video" || !files.length) throw new Error(`Choose one ${slot === "video" ? "video" : "mesh"}.`);
+  if (!files.some(({ name }) => catalogue.mesh_suffixes.some((suffix) => name.toLowerCase().endsWith(suffix)))) {
+    throw new Error("None of these files is a mesh; drop the mesh together with its materials and textures.");
+  }
   const read = [...chosen].map(async ([path, file]) => [path, new Uint8Array(await file.arrayBuffer())] as const);
   const zip = zipSync(Object.fromEntries(await Promise.all(read)), { level: 0 });
   return new File([zip as Uint8Array<ArrayBuffer>], "the upload.zip");

@@ -4,7 +4,7 @@ import { jobs } from "../state/project";
 /** The pipeline's warnings name keys of the project file, for which the studio has controls. */
 function forTheStudio(warning: string): string[] {
   if (warning.includes("video.person")) return [];
-  return [warning.replace(/ \(character\.up=.*$/, ". Turn it if that is wrong.")];
+  return [warning.replace(/( \(|, so )character\.up=.*$/, ". Turn it if it is wrong.")];
 }
 
 export function Notes({ of }: { of: string }) {

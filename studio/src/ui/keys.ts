@@ -6,7 +6,7 @@ export type Keys = Record<string, () => unknown>;
 /** Whether the key belongs to the control that has the focus. */
 function taken({ target, key }: KeyboardEvent): boolean {
   if (target instanceof HTMLSelectElement) return key.length === 1 || key.startsWith("Arrow");
-  if (target instanceof HTMLInputElement && target.type === "number") return true;
+  if (target instanceof HTMLInputElement && target.type === "text") return true;
   if (target instanceof HTMLInputElement && target.type === "range") return /^(Arrow|Home|End)/.test(key);
   if (target instanceof HTMLVideoElement || document.querySelector("dialog[open]")) return true;
   // Space presses a button that was reached by Tab. After a click, it plays.

@@ -1,9 +1,10 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { Quaternion } from "three";
 import type { Triple } from "../../api/client";
 import { frame } from "../../state/clock";
 import { degreesOf, rounded, shiftJoint, turnJoint, turnOf } from "../../state/posing";
 import { motion } from "../../state/results";
+import { NumberInput } from "../../ui/NumberInput";
 
 const AXES = ["X", "Y", "Z"];
 const CENTIMETRES = 100;
@@ -21,7 +22,7 @@ function Fields({ label, unit, value, onChange }: FieldsProps) {
   const group = useRef<HTMLFieldSetElement>(null);
   const shown = typed ?? value;
   const enter = (axis: number, number: number) => {
-    const to = shown.with(axis, Number.isFinite(number) ? number : shown[axis]) as Triple;
+    const to = shown.with(axis, number) as Triple;
     type(to);
     if (to[axis] !== shown[axis]) onChange(to, shown);
   };
@@ -36,40 +37,16 @@ function Fields({ label, unit, value, onChange }: FieldsProps) {
         {label} <small>{unit}</small>
       </span>
       {AXES.map((name, axis) => (
-        <Field key={name} of={label} axis={name} value={shown[axis]} onEnter={(number) => enter(axis, number)} />
+        <NumberInput
+          key={name}
+          tag={name}
+          label={`${label} ${name}`}
+          value={shown[axis]}
+          step={1}
+          onEnter={(to) => enter(axis, to)}
+        />
       ))}
     </fieldset>
-  );
-}
-
-/** Not redrawn for the same value, which would wipe out a number that is half typed. */
-function Field({
-  of,
-  axis,
-  value,
-  onEnter,
-}: {
-  of: string;
-  axis: string;
-  value: number;
-  onEnter(value: number): void;
-}) {
-  const input = useRef<HTMLInputElement>(null);
-  useLayoutEffect(() => {
-    if (input.current) input.current.value = String(value);
-  }, [value]);
-  return (
-    <label class={`number ${axis.toLowerCase()}`}>
-      {axis}
-      <input
-        ref={input}
-        type="number"
-        step="any"
-        aria-label={`${of} ${axis}`}
-        onChange={({ currentTarget }) => onEnter(currentTarget.valueAsNumber)}
-        onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
-      />
-    </label>
   );
 }
 

@@ -3,6 +3,7 @@ import { frameAt, goTo, span, timeOf } from "../../state/clock";
 import { set } from "../../state/commands";
 import { options } from "../../state/project";
 import { across, drag } from "../../ui/drag";
+import { NumberInput } from "../../ui/NumberInput";
 import { covering, PlayButton, Track } from "../../ui/Timeline";
 
 const SHORTEST = 12; // frames: capture needs to see a person for a moment
@@ -56,19 +57,14 @@ export function Trim() {
         ))}
       </Track>
       {ENDS.map((label, side) => (
-        <label key={label} class="number">
-          {label}
-          <input
-            type="number"
-            aria-label={`${label} in seconds`}
-            step={0.1}
-            onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
-            value={Number(timeOf(cut[side]).toFixed(2))}
-            onChange={({ currentTarget: { valueAsNumber } }) =>
-              Number.isNaN(valueAsNumber) || save(show(side, moved(side, frameAt(valueAsNumber))))
-            }
-          />
-        </label>
+        <NumberInput
+          key={label}
+          tag={label}
+          label={`${label} in seconds`}
+          step={0.1}
+          value={Number(timeOf(cut[side]).toFixed(2))}
+          onEnter={(seconds) => save(show(side, moved(side, frameAt(seconds))))}
+        />
       ))}
     </div>
   );
