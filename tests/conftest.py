@@ -3,6 +3,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.listener import Listener
+
+
+@pytest.fixture
+def listener():
+    return Listener()
+
 
 @pytest.fixture(scope="session")
 def data():

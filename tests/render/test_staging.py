@@ -107,3 +107,23 @@ def test_users_set_is_scaled_and_placed_and_takes_the_shadow(tmp_path):
     ground = picture[(picture[..., :2] == 0).all(axis=2), 2]
     assert ground.max() == 255
     assert ground.min() < 200
+
+
+def in_set(tmp_path, shape):
+    write_glb(Mesh(np.array(shape.vertices), np.array(shape.faces)), None, tmp_path / "a.glb")
+    mesh = box((0.4, 1.2, 0.4))
+    return mesh, carried(mesh, [(0, 0, 0)]), RenderSettings(96, 96, SceneSettings("custom", tmp_path / "a.glb"))
+
+
+@pytest.mark.parametrize(
+    ("place", "warned"), [((0, 0, 1), True), ((0, 0, -1), False), ((0, 0, 50), False), ((4, 0, 1), False)]
+)
+def test_a_wall_that_hides_the_character_is_warned_of(tmp_path, listener, place, warned):
+    stage(*in_set(tmp_path, trimesh.creation.box((5, 30, 0.1)).apply_translation(place)), listener)
+    assert bool(listener.warnings) == warned
+
+
+def test_no_shadow_hangs_in_the_air_beside_a_plinth(tmp_path):
+    plinth = trimesh.creation.box((0.4, 1, 0.4)).apply_translation((0, -0.5, 0))
+    (picture,) = Film(*in_set(tmp_path, plinth)).pictures(np.arange(1))
+    assert (picture[:, np.r_[:28, 68:96]] == picture[0, 0]).all()

@@ -3,18 +3,10 @@ import pytest
 import trimesh
 
 from tests.figures import human
+from tests.listener import Listener
 from vidanimator.character.axes import ORIENTATIONS
 from vidanimator.character.mesh import Mesh
-from vidanimator.reporting import Reporter
 from vidanimator.rigging.orientation import settle_axes
-
-
-class Listener(Reporter):
-    def __init__(self):
-        self.warnings = []
-
-    def warn(self, message):
-        self.warnings.append(message)
 
 
 def settled(mesh, up="auto", forward="auto"):

@@ -95,6 +95,7 @@ def _list_triangles(
     paint = Paint(np.empty((room, 4, 3)), np.ones(room, np.float32), np.append(dimming, 1 - _grey(look.shadow)))
     triangles.edges[BACKGROUND], paint.planes[BACKGROUND] = np.diag([0, 0, 1]), 0
     paint.planes[BACKGROUND, :, 2] = 0 if look.transparent else (*linear(look.background), 1)
+    paint.grounded[BACKGROUND] = not layers[0][0].grounded.any()  # a user's own floor ends where it ends
     ranges, last, projection = [], 1, camera.projection(width, height) / size
     for layer, points in layers:
         projected, first = np.ascontiguousarray((points - camera.eye) @ projection.T), last

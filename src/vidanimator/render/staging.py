@@ -17,6 +17,9 @@ from vidanimator.render.sets.building import build_set
 from vidanimator.render.settings import RenderSettings
 from vidanimator.reporting import SILENT, Reporter
 
+SIGHT_CHECKS = 10  # frames in which a user's set is checked for hiding the character
+HIDDEN = 0.2  # the share of them above which that is warned of: passing behind a post is not
+
 
 @dataclass(frozen=True)
 class Staging:
@@ -59,9 +62,13 @@ def stage(
     size, path = character_size(mesh), animation.translations[:, 0] * (1, 0, 1)
     if chosen.path:
         shift = path[0] - chosen.scale * np.array(chosen.spot)
-        scene = Scene(
-            LOOKS[chosen.option], props=read_mesh(chosen.path, reporter).moved(np.eye(3), chosen.scale, shift)
-        )
+        props = read_mesh(chosen.path, reporter).moved(np.eye(3), chosen.scale, shift)
+        scene = Scene(LOOKS[chosen.option], props=props)
+        if np.mean([_blocks(props, camera) for camera in cameras[:: len(cameras) // SIGHT_CHECKS + 1]]) > HIDDEN:
+            reporter.warn(
+                f"{chosen.path.name} stands between the camera and the character; "
+                "change camera.yaw or scene.spot, raise scene.scale, or leave that wall out of the file."
+            )
     else:
         eyes = np.array([each.eye for each in cameras])
         scene = Scene(LOOKS[chosen.option], build_set(chosen.option, size, path, eyes))
@@ -73,3 +80,15 @@ def film_poses(
 ) -> list[Camera]:
     angles = camera_angles(settings.camera, start + np.arange(frames) / fps)
     return frame_poses(poses, angles, fps, settings.width / settings.height, still=settings.camera.option == "fixed")
+
+
+def _blocks(props: Mesh, camera: Camera) -> bool:
+    """Whether an opaque face that the camera sees lies across its line of sight."""
+    a, b, c = (props.vertices - camera.eye)[props.faces.T]
+    # The line meets a face where it passes all three edges on one side. Then the volumes' ratio says how far along.
+    sides = np.stack([np.cross(a, b), np.cross(b, c), np.cross(c, a)]) @ (camera.target - camera.eye)
+    volume, whole = np.sum(a * np.cross(b, c), axis=1), sides.sum(axis=0)
+    opaque, two_sided = np.array([(m.alpha_mode == "OPAQUE", m.double_sided) for m in props.materials]).T
+    materials = props.material_indices()
+    met = (sides <= 0).all(axis=0) | ((sides >= 0).all(axis=0) & two_sided[materials])
+    return bool(np.any(met & opaque[materials] & (volume * whole > 0) & (np.abs(volume) < np.abs(whole))))
