@@ -19,11 +19,13 @@ SPOT_MARGIN = 0.5  # seconds detected on each side of a `video.person` that lies
 
 def detect_step(project: Project) -> Step:
     video, models, fast = project.video, project.capture.model_dir, project.capture.option == "fast"
-    start, end = video.start or 0.0, video.end
+    start, end = first_asked, last_asked = video.start or 0.0, video.end
     if isinstance(spot := video.person, Spot):
-        start = start if spot.time >= start else max(spot.time - SPOT_MARGIN, 0.0)
-        end = end if end is None or spot.time <= end else spot.time + SPOT_MARGIN
-    arguments = {"path": video.path, "start": start or None, "end": end, "model_dir": models, "fast": fast}
+        if spot.time < start:
+            start, first_asked = spot.time, max(spot.time - SPOT_MARGIN, 0.0)
+        if end is not None and spot.time > end:
+            end, last_asked = spot.time, spot.time + SPOT_MARGIN
+    arguments = {"path": video.path, "start": first_asked or None, "end": last_asked, "model_dir": models, "fast": fast}
     step, keys = Step(STAGE, STAGE, arguments, model_files(models, fast)), Keys()
     for first, last, key in sorted(_stored_spans(project), key=lambda span: span[1] - span[0]):
         # An entry holds the time at which its clip ended, whether it was trimmed there or the video ran out.
