@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, cast
 
-from vidanimator.body.skeleton import JOINTS
+from vidanimator.body.skeleton import JOINTS, SIDES
 from vidanimator.conf import values
 from vidanimator.conf.values import Raw, Reader
 from vidanimator.edits.patches import (
@@ -45,7 +45,22 @@ def _box(raw: Raw) -> Box:
     return Box(low, high)
 
 
-_JOINT, _SECONDS = values.one_of(*JOINTS), values.number(0)
+_EVERYDAY_NAMES = {"Pelvis": "Hips", "LowerBack": "Spine", "UpperBack": "Spine1", "Chest": "Spine2"} | {
+    side + word: side + joint
+    for side in SIDES
+    for joint, words in {
+        "Arm": ("UpperArm",),
+        "ForeArm": ("Elbow", "LowerArm"),
+        "Hand": ("Wrist",),
+        "UpLeg": ("Hip", "Thigh", "UpperLeg"),
+        "Leg": ("Knee", "Shin", "LowerLeg"),
+        "Foot": ("Ankle",),
+        "ToeBase": ("Toes",),
+    }.items()
+    for word in words
+}
+_JOINT, _SECONDS = values.one_of(*JOINTS, synonyms=_EVERYDAY_NAMES), values.number(0, unit="seconds")
+_LIMB_END = values.one_of(*LIMB_ENDS, synonyms=_EVERYDAY_NAMES)
 _MOVES: dict[str, Reader] = dict.fromkeys(("rotate", "rotation", "translate"), values.triple)
 _OFFSETS: dict[str, Reader] = dict.fromkeys(("rotate", "translate"), values.triple)
 _SELECTORS: dict[str, Reader] = {"box": _box, "from_part": _JOINT, "vertices": values.path}
@@ -55,7 +70,7 @@ _KINDS = {
     ),
     "reach": _Kind(
         ReachPatch,
-        {"time": _SECONDS, "joint": values.one_of(*LIMB_ENDS), "position": values.triple, "blend": _SECONDS},
+        {"time": _SECONDS, "joint": _LIMB_END, "position": values.triple, "blend": _SECONDS},
         ("time", "joint", "position"),
     ),
     "interpolate": _Kind(InterpolatePatch, {"start": _SECONDS, "end": _SECONDS, "joint": _JOINT}, ("start", "end")),

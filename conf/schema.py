@@ -52,7 +52,7 @@ class CharacterConfig:
     path: Annotated[Path, values.path]
     up: Annotated[str, _AXIS]
     forward: Annotated[str, _AXIS]
-    height: Annotated[float | None, values.number(*HEIGHT_RANGE)] = None
+    height: Annotated[float | None, values.number(*HEIGHT_RANGE, "metres")] = None
 
 
 @dataclass

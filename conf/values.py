@@ -16,6 +16,7 @@ from typing import Any
 from vidanimator.errors import InputError
 
 LARGEST = 1e9  # of a coordinate or an angle: sums and products of them must fit single precision
+MISSPELT = 0.5  # the likeness, from 0 to 1, under which a word is no misspelling of another
 
 
 @dataclass(frozen=True)
@@ -58,28 +59,37 @@ def nearest_name(name: object, valid: Iterable[str]) -> str:
     return folded[difflib.get_close_matches(_fold(name)[:100], folded, n=1, cutoff=0)[0]]
 
 
-def one_of(*options: str) -> Reader:
+def one_of(*options: str, synonyms: Mapping[str, str] | None = None) -> Reader:
+    """A synonym is refused too, but with the option that it stands for."""
+    meant = {word: option for word, option in (synonyms or {}).items() if option in options}
+    meant |= {option: option for option in options}
+
     def read(raw: Raw) -> str:
-        listed = ", ".join(options)
+        listed = f"choose from {', '.join(options)}"
         if not isinstance(raw.value, str):
-            raise raw.refuse(f"choose from {listed}")
+            raise raw.refuse(listed)
         if found := match_name(raw.value.strip().removeprefix("+"), options):
             return found
-        raise raw.refuse(f"the nearest valid value is {nearest_name(raw.value, options)} (choose from {listed})")
+        nearest = nearest_name(raw.value, meant)
+        if difflib.SequenceMatcher(None, _fold(nearest), _fold(raw.value)[:100]).ratio() < MISSPELT:
+            raise raw.refuse(listed)
+        raise raw.refuse(f"the nearest valid value is {meant[nearest]} ({listed})")
 
     return read
 
 
-def number(low: float = -math.inf, high: float = math.inf) -> Reader:
+def number(low: float = -math.inf, high: float = math.inf, unit: str = "") -> Reader:
+    of_unit = f" ({unit})" if unit else ""
+
     def read(raw: Raw) -> float:
         try:
             value = math.nan if isinstance(raw.value, bool) else float(raw.value)
         except (TypeError, ValueError, OverflowError):
             value = math.nan
         if not math.isfinite(value):
-            raise raw.refuse("give a plain number, such as 2 or 2.5")
+            raise raw.refuse(f"give a plain number{of_unit}, with no letters, and a point before any decimals")
         if not low <= value <= high:
-            raise raw.refuse(f"the nearest valid value is {min(max(value, low), high):g}")
+            raise raw.refuse(f"the nearest valid value is {min(max(value, low), high):g}{of_unit}")
         return value
 
     return read
@@ -123,13 +133,14 @@ def path(raw: Raw) -> Path:
 
 def items(raw: Raw) -> list[Raw]:
     if not isinstance(raw.value, list | tuple):
-        raise raw.refuse("give a list, such as [a, b]")
+        raise raw.refuse("give a list: [a, b], or lines that each begin with a dash")
     return [raw.part(raw.key, item) for item in raw.value]
 
 
 def several_of(*options: str) -> Reader:
     def read(raw: Raw) -> list[str]:
-        chosen = {one_of(*options)(item) for item in ([raw] if isinstance(raw.value, str) else items(raw))}
+        listed = raw.part(raw.key, raw.value.split(",")) if isinstance(raw.value, str) else raw
+        chosen = set(map(one_of(*options), items(listed)))
         if not chosen:
             raise raw.refuse(f"list at least one of {', '.join(options)}")
         return [option for option in options if option in chosen]
@@ -150,6 +161,8 @@ def record(raw: Raw, readers: Mapping[str, Reader], required: Iterable[str] = ()
     found = {}
     for typed, value in raw.value.items():
         name = match_name(typed, readers)
+        if name is None and str(typed).isdigit():  # `{time: 1,5}` has the keys time and 5
+            raise raw.error(f"{raw.key} has a stray {reprlib.repr(typed)}; write decimals with a point, not a comma")
         if name is None:
             nearest = nearest_name(typed, readers)
             raise raw.error(f"{raw.key} has no key {reprlib.repr(typed)}; the nearest valid key is {nearest}")

@@ -10,4 +10,4 @@ from vidanimator.reporting import Reporter
 def run(
     reporter: Reporter, motion: Motion, patches: tuple[MotionPatch, ...], in_place: bool, mirror: bool, loop: bool
 ) -> Motion:
-    return adjust_playback(apply_pose_patches(motion, patches), in_place=in_place, mirror=mirror, loop=loop)
+    return adjust_playback(apply_pose_patches(motion, patches, reporter), in_place=in_place, mirror=mirror, loop=loop)

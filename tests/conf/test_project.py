@@ -146,10 +146,13 @@ def test_overrides_replace_a_file_s_values(load):
         ("patches: [{kind: pose, time: 1, joint: LeftAmr, rotate: [0, 0, 1]}]", "nearest valid value is LeftArm"),
         ("patches: [{kind: weight, part: Haed, from_part: Neck}]", "nearest valid value is Head"),
         ("patches: [{kind: pose, time: 1, joint: Head, rotat: [0, 0, 1]}]", "nearest valid key is rotate"),
-        ("patches: [{kind: pose, time: 3,3, joint: Head, rotate: [0, 0, 1]}]", "has no key '3'"),
+        ("patches: [{kind: pose, time: 3,3, joint: Head, rotate: [0, 0, 1]}]", "stray '3'; write decimals with a point"),
         ("patches: [{kind: pose, time: 1, joint: Head, rotate: [0, 1]}]", "three numbers"),
         ("patches: [{kind: pose, joint: Head, rotate: [0, 0, 1]}]", "has no time"),
         ("patches: [{kind: pose, time: 1, joint: Head, rotate: [0, 0, 1], rotation: [0, 0, 1]}]", "keep one"),
+        ("patches: [{kind: weight, part: left_elbow, from_part: Neck}]", "nearest valid value is LeftForeArm"),
+        ("polish: true", "'true'; choose from default, none"),
+        ("character.height: 180", r"100 \(metres\)"),
         ("patches: [{kind: weight, part: Head}]", "would change nothing"),
     ],
     ids=lambda value: value[:40],
@@ -171,7 +174,7 @@ def test_a_file_that_is_no_project(load, content, message):
 
 @pytest.mark.parametrize(
     ("override", "message"),
-    [("polish", "write KEY=VALUE"), ("outputs=[glb", "cannot be read"), ("outputs=glb,bvh", "choose from glb")],
+    [("polish", "write KEY=VALUE"), ("outputs=[glb", "cannot be read"), ("outputs=glb;bvh", "choose from glb")],
 )
 def test_a_faulty_override(load, override, message):
     with pytest.raises(InputError, match=message):

@@ -125,3 +125,9 @@ def test_an_offset_widens_a_hanging_arm_however_it_is_twisted():
 def test_an_offset_of_the_hips_turns_the_path_too():
     turned = apply_pose_patches(dancing(), [OffsetPatch("Hips", rotate=(0, 90, 0))])
     assert np.allclose(np.diff(turned.world()[1], axis=0), np.diff(dancing().world()[1], axis=0) @ about(1, 90).T)
+
+
+def test_a_patch_that_misses_the_trim_is_warned_of(listener):
+    near, far = (PosePatch(time, "LeftArm", rotate=(0, 0, 40), blend=0.5) for time in (2.2, 5))
+    apply_pose_patches(held(60), [near, far, InterpolatePatch(1, 3), InterpolatePatch(3, 4)], listener)
+    assert [warning.split(" lies")[0] for warning in listener.warnings] == ["The patch at 5 s", "The patch at 3 s"]

@@ -55,6 +55,10 @@ class People:
 
 
 def nobody(path: Path, start: float, end: float) -> InputError:
+    if end - start < SHORTEST_VISIT:
+        return InputError(
+            f"The clip from {path} lasts {end - start:.2f} s; capture needs at least {SHORTEST_VISIT:g} s."
+        )
     return InputError(
         f"Nobody was found in {path} between {start:g} s and {end:.1f} s; "
         f"use a clip that shows a person, head included, for at least {SHORTEST_VISIT:g} s."

@@ -97,7 +97,8 @@ def demo(settings: tuple[str, ...], out: str) -> None:
     if settings and "=" not in settings[0]:
         name = values.one_of(*SAMPLE_CHARACTERS)(values.Raw("the sample character", settings[0], SAMPLES))
         settings = settings[1:]
-    _animate(project_from_paths(SAMPLE_VIDEO, sample_character(name), overrides=settings), out)
+    known = ("character.up=y", "character.forward=z")
+    _animate(project_from_paths(SAMPLE_VIDEO, sample_character(name), overrides=known + settings), out)
 
 
 @commands.command()

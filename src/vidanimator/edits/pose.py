@@ -14,15 +14,21 @@ from vidanimator.body.skeleton import INDEX
 from vidanimator.edits.interpolate import interpolate
 from vidanimator.edits.patches import InterpolatePatch, MotionPatch, OffsetPatch, PosePatch, ReachPatch
 from vidanimator.edits.reach import reach
+from vidanimator.reporting import SILENT, Reporter
 
 AXES = "XYZ"  # capitals: about the joint's own X, then its Y, then its Z
 
 
-def apply_pose_patches(motion: Motion, patches: Sequence[MotionPatch]) -> Motion:
+def apply_pose_patches(motion: Motion, patches: Sequence[MotionPatch], reporter: Reporter = SILENT) -> Motion:
     if not patches:
         return motion
     patched = replace(motion, ground=ground_heights(motion))
     for patch in patches:
+        if _misses(motion, patch):
+            reporter.warn(
+                f"The patch at {patch.moments[0]:g} s lies outside the trim, so it changes nothing; "
+                "its time counts from the start of the source file."
+            )
         match patch:
             case PosePatch():
                 patched = _pose(patched, patch)
@@ -35,6 +41,13 @@ def apply_pose_patches(motion: Motion, patches: Sequence[MotionPatch]) -> Motion
             case OffsetPatch():
                 patched = _offset(patched, patch)
     return without_moved_contacts(replace(patched, rotations=continuous(patched.rotations)), motion)
+
+
+def _misses(motion: Motion, patch: MotionPatch) -> bool:
+    if isinstance(patch, PosePatch | ReachPatch):
+        return not _fade(motion, patch.time, patch.blend)[1].any()
+    frames = [_frame(motion, time) for time in patch.moments]
+    return bool(frames) and (max(frames) < 0 or min(frames) >= motion.frames)
 
 
 def _frame(motion: Motion, time: float) -> int:
