@@ -26,6 +26,8 @@ def grab(tab: Tab, panel: str | None = None) -> Image.Image:
     tab.page.mouse.move(0, 0)
     tab.settle()
     tab.page.locator(".notices .note").wait_for(state="detached")
+    tab.page.wait_for_function("() => !document.querySelector('video')?.seeking")
+    tab.settle()
     return Image.open(io.BytesIO((tab.region(panel) if panel else tab.page).screenshot())).convert("RGB")
 
 

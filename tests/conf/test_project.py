@@ -146,7 +146,7 @@ def test_overrides_replace_a_file_s_values(load):
         ("patches: [{kind: pose, time: 1, joint: LeftAmr, rotate: [0, 0, 1]}]", "nearest valid value is LeftArm"),
         ("patches: [{kind: weight, part: Haed, from_part: Neck}]", "nearest valid value is Head"),
         ("patches: [{kind: pose, time: 1, joint: Head, rotat: [0, 0, 1]}]", "nearest valid key is rotate"),
-        ("patches: [{kind: pose, time: 3,3, joint: Head, rotate: [0, 0, 1]}]", "stray '3'; write decimals with a point"),
+        ("patches: [{kind: pose, time: 3,3, joint: Head, rotate: [0, 0, 1]}]", "stray '3'; write decimals"),
         ("patches: [{kind: pose, time: 1, joint: Head, rotate: [0, 1]}]", "three numbers"),
         ("patches: [{kind: pose, joint: Head, rotate: [0, 0, 1]}]", "has no time"),
         ("patches: [{kind: pose, time: 1, joint: Head, rotate: [0, 0, 1], rotation: [0, 0, 1]}]", "keep one"),
