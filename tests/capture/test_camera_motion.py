@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
 from scipy.ndimage import gaussian_filter, map_coordinates
 from scipy.spatial.transform import Rotation
 
@@ -24,6 +23,10 @@ def seen_from(turn):
     return map_coordinates(PANORAMA, angles, order=1)
 
 
+def coloured(grey):
+    return np.dstack([grey.clip(0, 255).astype("u1")] * 3)
+
+
 def test_a_pan_with_a_jolt_is_followed_past_a_caption_a_passer_by_and_a_change_of_exposure():
     steps = np.arange(40)
     angles = np.column_stack([steps + 6 * (steps > 20), 2 * np.sin(steps / 4), np.sin(steps / 3)])
@@ -32,7 +35,7 @@ def test_a_pan_with_a_jolt_is_followed_past_a_caption_a_passer_by_and_a_change_o
         picture = seen_from(turn) + step / 2
         picture[120:140, 40:200] = PANORAMA[:20, :160]
         picture[20:110, 3 * step : 3 * step + 40] = PANORAMA[:90, :40]
-        got, _ = background.follow(Image.fromarray(picture.clip(0, 255).astype("u1")), step / 30, np.zeros((0, 2, 2)))
+        got, _ = background.follow(coloured(picture), step / 30, np.zeros((0, 2, 2)))
         assert np.degrees((Rotation.from_matrix(got).inv() * turn).magnitude()) < 0.5
 
 
@@ -42,7 +45,7 @@ def test_a_person_who_moves_before_a_blank_wall_does_not_turn_the_camera():
         picture = np.random.default_rng(step).normal(200, 1, (HEIGHT, WIDTH))
         picture[10:140, 2 * step + 60 : 2 * step + 140] = PANORAMA[:130, :80]
         box = np.array([[[2 * step + 60, 10], [2 * step + 140, 140]]])
-        got, _ = background.follow(Image.fromarray(picture.clip(0, 255).astype("u1")), step / 30, box)
+        got, _ = background.follow(coloured(picture), step / 30, box)
     assert np.degrees(Rotation.from_matrix(got).magnitude()) < 0.1
 
 

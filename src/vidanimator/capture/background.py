@@ -5,18 +5,18 @@ People are masked, and tiles that disagree, such as captions and passing cars, a
 """
 
 import numpy as np
-from jaxtyping import Float
-from PIL import Image
+from jaxtyping import Float, UInt8
 from scipy import fft
 from scipy.ndimage import gaussian_filter
 from scipy.spatial.transform import Rotation
 
 from vidanimator.capture.landmarks import FOCAL_LENGTH
+from vidanimator.capture.tiles import TILE, compare_tiles, tally_votes
 
 Boxes = Float[np.ndarray, "people 2 2"]  # least and most x and y, in pixels
 Matrix = Float[np.ndarray, "3 3"]
 
-TILE = 12  # pixels
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 BLUR = 1.0  # pixels
 TEXTURE = 0.6  # grey levels a pixel: the slope at which a tile has half a vote
 AGREEMENT = 0.2  # pixels within which a tile agrees with the rest
@@ -24,7 +24,6 @@ LEAST_VOTES = 8.0  # with fewer, the wall is blank or the scene was cut, and the
 SETTLED = 0.25  # pixels of correction below which another pass is needless
 PASSES = 3
 SIGHT = 2.0  # pixels that a tile can see: beyond, the whole picture's shift is found first
-NEGLIGIBLE = 0.02  # pixels
 KEY_REACH = 12.0  # pixels moved, and
 KEY_AGE = 1.0  # seconds, after which a frame becomes the key
 
@@ -40,15 +39,15 @@ class Background:
         x, y = ((self._centres - np.divide(self._size, 2)) / focal).T
         # How a tile moves with a turn about each axis, and with a zoom.
         self._slopes = focal * np.array([[x * y, -1 - x * x, y, x], [1 + y * y, -x * y, -x, y]]).transpose(2, 0, 1)
-        self._slopes[..., 0] *= -1
+        self._slopes = np.ascontiguousarray(self._slopes * [-1, 1, 1, 1])
         self._window = np.outer(np.hanning(height), np.hanning(width)).astype(np.float32)
         self._key_time, self._key_turn, self._warp = -np.inf, np.eye(3), np.zeros(4)
         self._speed, self._votes = np.zeros(4), 0.0
         self._key: np.ndarray | None = None
 
-    def follow(self, frame: Image.Image, time: float, people: Boxes) -> tuple[Matrix, float]:
+    def follow(self, frame: UInt8[np.ndarray, "height width 3"], time: float, people: Boxes) -> tuple[Matrix, float]:
         """The rotation from this frame's axes to the first one's, and the background's growth since the last frame."""
-        grey, before = gaussian_filter(np.asarray(frame.convert("L"), np.float32), BLUR, truncate=2.5), self._warp
+        grey, before = gaussian_filter(frame @ LUMA, BLUR, truncate=2.5), self._warp
         aligned = self._key is not None and self._align(grey, people)
         turn = self._key_turn @ Rotation.from_rotvec(self._warp[:3]).as_matrix().T
         growth = float(self._warp[3] - before[3])
@@ -57,7 +56,10 @@ class Background:
             self._key_clear = self._clear_of(people)
             slopes = np.stack([self._tiled(slope) for slope in np.gradient(grey)[::-1]], axis=1)
             self._gradients = slopes - slopes.mean(axis=-1, keepdims=True)  # blind to a change of exposure
-            self._structure = self._gradients @ self._gradients.swapaxes(1, 2)
+            structure = (self._gradients @ self._gradients.swapaxes(1, 2)).astype(float)
+            self._strength = np.trace(structure, axis1=1, axis2=2)
+            self._firmness = structure / (self._strength + (TEXTURE * TILE) ** 2)[:, None, None]
+            self._inverse = np.linalg.inv(structure + (0.02 * self._strength + 1e-3)[:, None, None] * np.eye(2))
         return turn, growth
 
     def _align(self, grey: np.ndarray, people: Boxes) -> bool:
@@ -86,37 +88,19 @@ class Background:
 
     def _refined(self, grey: np.ndarray, warp: np.ndarray, clear: np.ndarray) -> tuple[np.ndarray, float]:
         assert self._key is not None
-        strength = np.trace(self._structure, axis1=1, axis2=2)[:, None, None]
-        firmness = self._structure / (strength + (TEXTURE * TILE) ** 2)
-        inverse = np.linalg.inv(self._structure + (0.02 * strength + 1e-3) * np.eye(2))
         for _ in range(PASSES):
-            change = self._tiled(self._warped(grey, warp) - self._key)
-            usable = clear & np.isfinite(change).all(axis=1)
-            flow = -(inverse @ (self._gradients @ np.nan_to_num(change)[..., None]))
-            step = np.zeros(4)
+            zoom = np.diag([1 + warp[3], 1 + warp[3], 1])
+            homography = self._lens @ zoom @ Rotation.from_rotvec(warp[:3]).as_matrix() @ np.linalg.inv(self._lens)
+            pulls, spreads, usable = compare_tiles(grey, self._key, self._gradients, homography, clear)
+            flow, step = -np.einsum("tab,tb->ta", self._inverse, pulls), np.zeros(4)
             for tolerance in AGREEMENT * np.array([8, 3, 1, 1]):
-                left = flow - self._slopes @ step[:, None]
-                apart = (left.swapaxes(1, 2) @ firmness @ left)[:, 0, 0]
-                votes = (usable / (1 + apart / tolerance**2) ** 2)[:, None, None] * firmness
-                pull = self._slopes.swapaxes(1, 2) @ votes
-                normal = (pull @ self._slopes).sum(axis=0) + 1e-3 * self._focal**2 * np.eye(4)
-                step = np.linalg.solve(normal, (pull @ flow).sum(axis=0))[:, 0]
+                normal, right, weights = tally_votes(flow, self._slopes, self._firmness, usable, step, tolerance)
+                step = np.linalg.solve(normal + 1e-3 * self._focal**2 * np.eye(4), right)
             warp = warp + step
             if self._focal * np.abs(step).max() < SETTLED:
                 break
         # Only a tile that looks as it did in the key frame vouches for the result.
-        alike = np.nan_to_num(change).var(axis=1) * TILE**2 < 1.5 * strength[:, 0, 0]
-        return warp, float(np.trace(votes[alike].sum(axis=0)))
-
-    def _warped(self, grey: np.ndarray, warp: np.ndarray) -> np.ndarray:
-        """The frame as the key frame's camera would see it; NaN where it would not."""
-        if self._focal * np.abs(warp).max() < NEGLIGIBLE:
-            return grey
-        zoom = np.diag([1 + warp[3], 1 + warp[3], 1])
-        matrix = self._lens @ zoom @ Rotation.from_rotvec(warp[:3]).as_matrix() @ np.linalg.inv(self._lens)
-        numbers = tuple((matrix / matrix[2, 2]).flat[:8])
-        kind, sampling = Image.Transform.PERSPECTIVE, Image.Resampling.BILINEAR
-        return np.asarray(Image.fromarray(grey).transform(self._size, kind, numbers, sampling, fillcolor=np.nan))
+        return warp, float((weights * (spreads < 1.5 * self._strength)) @ np.trace(self._firmness, axis1=1, axis2=2))
 
     def _tiled(self, image: np.ndarray) -> Float[np.ndarray, "tiles pixels"]:
         rows, columns = self._tiles

@@ -2,6 +2,7 @@
 
 import math
 import os
+import struct
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,15 +10,17 @@ from pathlib import Path
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 from jaxtyping import Float
-from PIL import Image
 from scipy.special import expit
 
+from vidanimator.capture.frames import Frame
 from vidanimator.capture.landmarks import TWIN, both
+from vidanimator.capture.pruning import without_output
 from vidanimator.errors import InputError
 
 DETECTOR_SIZE = 224  # pixels
 DETECTOR_GRIDS = ((28, 2), (14, 2), (7, 6))  # cells along a side, and anchors in each cell
 LANDMARK_SIZE = 256  # pixels
+SILHOUETTE = 2  # the landmark models' output that is not used. It is over a third of the quick one's time
 CROP_MARGIN = 1.25  # the crop's side over the diameter of the circle round the person
 HEATMAP_REACH = 3  # cells on each side of a landmark in which its heatmap refines it
 LIKELY = 0.5  # the score from which a detection, a person's presence or a heatmap peak is believed
@@ -49,20 +52,8 @@ class Crop:
         """Pixels of the frame, from points that run 0 to 1 across the crop."""
         return self.centre + self.side * (points - 0.5) @ self.axes
 
-    def cut(self, frame: Image.Image, size: int) -> Float[np.ndarray, "size size 3"]:
-        """The crop's picture, from 0 to 1, and black outside the frame."""
-        # Bilinear sampling alone would alias where it shrinks by more than two.
-        factor = max(int(self.side / size), 1)
-        corner, reduced = self.to_frame(np.zeros(2)), frame
-        reach = self.side / 2 * np.abs(self.axes[0]).sum() + factor
-        least, most = np.clip([self.centre - reach, self.centre + reach], 0, frame.size).astype(int)
-        if (most - least).min() <= 0:
-            return np.zeros((size, size, 3), np.float32)
-        if factor > 1:
-            corner, reduced = corner - least, frame.reduce(factor, (*least, *most))
-        matrix = np.column_stack([self.axes.T * self.side / size, corner]) / factor
-        cut = reduced.transform((size, size), Image.Transform.AFFINE, tuple(matrix.flat), Image.Resampling.BILINEAR)
-        return np.asarray(cut, np.float32) / 255
+    def cut(self, frame: Frame, size: int, mirrored: bool = False) -> Float[np.ndarray, "size size 3"]:
+        return frame.square(self.centre, self.side * self.axes * [[-1 if mirrored else 1], [1]], size)
 
 
 @dataclass(frozen=True)
@@ -73,9 +64,8 @@ class Sighting:
     world: Float[np.ndarray, "33 3"]
     visibility: Float[np.ndarray, "33"]
     next_crop: Crop
-    sureness: (
-        float  # from 0 to 1: how high the heatmaps peak. A crop that is upside down gives a person, but a vague one
-    )
+    # From 0 to 1: how high the heatmaps peak. A crop that is upside down gives a person, but a vague one.
+    sureness: float
 
 
 class BlazePose:
@@ -83,7 +73,7 @@ class BlazePose:
 
     def __init__(self, detector: Path, *landmarkers: Path) -> None:
         self._detector = _load(detector, DETECTOR_SIZE)
-        self._landmarkers = [_load(path, LANDMARK_SIZE) for path in landmarkers]
+        self._landmarkers = [_load(path, LANDMARK_SIZE, SILHOUETTE) for path in landmarkers]
         self._anchors = np.concatenate(
             [
                 np.repeat((np.indices((cells, cells))[::-1].reshape(2, -1).T + 0.5) / cells, count, axis=0)
@@ -91,7 +81,7 @@ class BlazePose:
             ]
         )
 
-    def find_people(self, frame: Image.Image, region: Crop) -> list[Crop]:
+    def find_people(self, frame: Frame, region: Crop) -> list[Crop]:
         """A crop for each person whose head shows in `region`."""
         boxes, logits = _run(self._detector, 2 * region.cut(frame, DETECTOR_SIZE) - 1)
         scores = expit(logits[:, 0])
@@ -107,16 +97,16 @@ class BlazePose:
             boxes, scores = boxes[~same], scores[~same]
         return people
 
-    def sight(self, frame: Image.Image, crop: Crop, mirrored: bool, quick: bool = False) -> Sighting | None:
+    def sight(self, frame: Frame, crop: Crop, mirrored: bool, quick: bool = False) -> Sighting | None:
         """The person in `crop`, if any. The model errs differently on the mirror image, which is undone here."""
-        picture = crop.cut(frame, LANDMARK_SIZE)
         model = self._landmarkers[0 if quick else -1]
-        raw, presence, _, heatmaps, world = _run(model, picture[:, ::-1] if mirrored else picture)
+        raw, presence, heatmaps, world = _run(model, crop.cut(frame, LANDMARK_SIZE, mirrored))
         if presence[0] < LIKELY:
             return None
         raw, world = raw.reshape(-1, 5), world.reshape(-1, 3)[:33]
         points, visibility = _refine(raw[:, :2] / LANDMARK_SIZE, heatmaps), expit(raw[:33, 3])
-        sureness = float(expit(heatmaps.max(axis=(0, 1))[_LIMBS]) @ visibility[_LIMBS] / visibility[_LIMBS].sum())
+        peaks = heatmaps.max(axis=0).max(axis=0)  # several times as quick as both axes at once
+        sureness = float(expit(peaks[_LIMBS]) @ visibility[_LIMBS] / visibility[_LIMBS].sum())
         if mirrored:
             points[:, 0] = 1 - points[:, 0]
             points[:33], world, visibility = points[TWIN], world[TWIN] * [-1, 1, 1], visibility[TWIN]
@@ -138,13 +128,14 @@ def _refine(points: Float[np.ndarray, "39 2"], heatmaps: Float[np.ndarray, "64 6
     return np.where(heat.max(axis=(1, 2))[:, None] > LIKELY, centres, points)
 
 
-def _load(path: Path, size: int) -> Interpreter:
+def _load(path: Path, size: int, unused: int | None = None) -> Interpreter:
     # Two models run at once, and the character's branch of the graph alongside.
     threads = min(max((os.cpu_count() or 1) // 4, 1), MOST_THREADS)
     wrong = InputError(f"{path} is not the BlazePose model of that name; replace it, or unset capture.model_dir.")
     try:
-        model = Interpreter(model_content=path.read_bytes(), num_threads=threads)
-    except ValueError as error:
+        content = path.read_bytes() if unused is None else without_output(path.read_bytes(), unused)
+        model = Interpreter(model_content=content, num_threads=threads)
+    except (ValueError, IndexError, TypeError, AttributeError, struct.error) as error:
         raise wrong from error
     if list(model.get_input_details()[0]["shape"]) != [1, size, size, 3]:
         raise wrong
@@ -162,6 +153,6 @@ def _load(path: Path, size: int) -> Interpreter:
 
 
 def _run(model: Interpreter, picture: Float[np.ndarray, "size size 3"]) -> list[np.ndarray]:
-    model.set_tensor(model.get_input_details()[0]["index"], np.ascontiguousarray(picture[None]))
+    model.set_tensor(model.get_input_details()[0]["index"], picture[None])
     model.invoke()
     return [model.get_tensor(output["index"])[0] for output in model.get_output_details()]

@@ -11,25 +11,25 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from PIL.Image import Image, Resampling
 from scipy.spatial.transform import Rotation
 
 from vidanimator.capture.background import Background
 from vidanimator.capture.blazepose import BlazePose
+from vidanimator.capture.frames import Frame
 from vidanimator.capture.looking import look, search_regions
 from vidanimator.capture.model_files import model_files
 from vidanimator.capture.people import People, nobody
 from vidanimator.capture.tracking import Tracker
-from vidanimator.formats.video_in import clip_span, probe_video, read_frames
+from vidanimator.formats.video_in import clip_span, probe_video, read_pixels
 from vidanimator.reporting import SILENT, Reporter
 
 LEAST_STEP = 1 / 36  # seconds between the frames looked at: every other one at 50 or 60 a second
 SPARSE_STEP = 1 / 18  # seconds between frames from which each is looked at twice, plain and mirrored
 SEARCH_STEP = 0.25  # seconds between searches for newcomers, each of the whole frame and of one tile
-SMALL = 256 * 144  # pixels in the copy of a frame in which the background and clothes are followed
+SMALL = 256 * 144  # pixels, roughly, in the copy of a frame in which the background and clothes are followed
 
 Models = tuple[BlazePose, BlazePose]
-Frame = tuple[int, float, Image]  # its number, its time and its picture
+Numbered = tuple[int, float, Frame]  # its number, its time and its picture
 
 
 def load_models(model_dir: Path | None = None, fast: bool = False) -> Models:
@@ -44,12 +44,12 @@ def detect_people(
     info = probe_video(path)
     start, end = clip_span(path, info, start, end)
     twice = 1 / info.fps > SPARSE_STEP
-    pairs = _pairs(read_frames(path, start, end, LEAST_STEP), twice)
+    pairs = _pairs(read_pixels(path, start, end, LEAST_STEP), twice)
     if not (pair := next(pairs, [])):
         raise nobody(path, start, end)
     width, height = pair[0][2].size
-    scale = math.sqrt(SMALL / (width * height))
-    small = max(round(scale * width), 2), max(round(scale * height), 2)
+    factor = max(round(math.sqrt(width * height / SMALL)), 1)
+    scale, small = 1 / factor, (width // factor, height // factor)
     tracker, background = Tracker(math.ceil(LEAST_STEP * info.fps) / info.fps), Background(*small)
     whole, *tiles = search_regions(width, height)
     times, turns, growths = [], [], []
@@ -57,7 +57,7 @@ def detect_people(
 
     with ThreadPoolExecutor(len(models)) as pool:
         opening = look(models[0], pair[0][2], False, [], [whole, *tiles])
-        tracker.add(0, pair[0][1], opening, np.asarray(pair[0][2].resize(small, Resampling.BOX)), scale)
+        tracker.add(0, pair[0][1], opening, pair[0][2].reduced(factor), scale)
         while pair:
             regions = [[whole], [tiles[searches % len(tiles)]]]
             if pair[0][1] - searched >= SEARCH_STEP or not len(tracker.boxes()):
@@ -68,7 +68,7 @@ def detect_people(
                 pool.submit(look, models[side], frame, bool(side), tracker.expected(time), regions[side])
                 for side, (_, time, frame) in enumerate(pair)
             ]
-            copies = {number: frame.resize(small, Resampling.BOX, reducing_gap=1) for number, _, frame in pair}
+            copies = {number: frame.reduced(factor) for number, _, frame in pair}
             for number, time, _ in pair[: len(copies)]:
                 turn, growth = background.follow(copies[number], time, scale * tracker.boxes())
                 times.append(time)
@@ -76,7 +76,7 @@ def detect_people(
                 growths.append(growth)
             following = next(pairs, [])
             for (number, time, _), job in zip(pair, jobs, strict=True):
-                tracker.add(number, time, job.result(), np.asarray(copies[number]), scale)
+                tracker.add(number, time, job.result(), copies[number], scale)
             reporter.progress(min(round((times[-1] - start) * info.fps), total), total)
             pair = following
     reporter.progress(total, total)
@@ -88,7 +88,7 @@ def detect_people(
     return People(start, end, width, height, np.array(times), handedness, camera, tracks)
 
 
-def _pairs(frames: Iterator[tuple[float, Image]], twice: bool) -> Iterator[list[Frame]]:
-    numbered = ((number, time, frame) for number, (time, frame) in enumerate(frames))
+def _pairs(frames: Iterator[tuple[float, np.ndarray, int]], twice: bool) -> Iterator[list[Numbered]]:
+    numbered = ((number, time, Frame(pixels, quarters)) for number, (time, pixels, quarters) in enumerate(frames))
     while pair := list(islice(numbered, 1 if twice else 2)):
         yield 2 * pair if twice else pair

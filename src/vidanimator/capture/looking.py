@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PIL.Image import Image
 
 from vidanimator.capture.blazepose import BlazePose, Crop, Sighting
+from vidanimator.capture.frames import Frame
 from vidanimator.capture.landmarks import both
 
 TILE = 0.6  # of the frame's shorter side: the regions in which small people are sought
@@ -32,7 +32,7 @@ class Expected:
 
 
 def look(
-    model: BlazePose, frame: Image, mirrored: bool, expected: Sequence[Expected], regions: Sequence[Crop]
+    model: BlazePose, frame: Frame, mirrored: bool, expected: Sequence[Expected], regions: Sequence[Crop]
 ) -> list[Sighting]:
     """One sighting for each person, largest first."""
     found: list[Sighting] = []
@@ -82,7 +82,7 @@ def search_regions(width: int, height: int) -> list[Crop]:
     return [Crop(np.array([width, height]) / 2, max(width, height)), *tiles]
 
 
-def _sighted(model: BlazePose, frame: Image, crop: Crop, mirrored: bool, quick: bool) -> Sighting | None:
+def _sighted(model: BlazePose, frame: Frame, crop: Crop, mirrored: bool, quick: bool) -> Sighting | None:
     """The model finds a person in a crop that is turned wrongly, and keeps to its mistake. So upright is tried too."""
     sighting = _settled(model, frame, crop, mirrored, quick)
     if abs(crop.roll) > LEANING and (sighting is None or sighting.sureness < SURE):
@@ -92,7 +92,7 @@ def _sighted(model: BlazePose, frame: Image, crop: Crop, mirrored: bool, quick: 
     return sighting
 
 
-def _settled(model: BlazePose, frame: Image, crop: Crop, mirrored: bool, quick: bool) -> Sighting | None:
+def _settled(model: BlazePose, frame: Frame, crop: Crop, mirrored: bool, quick: bool) -> Sighting | None:
     """Looks again if the person was not where the crop was, as in a fast move."""
     sighting = model.sight(frame, crop, mirrored, quick)
     if sighting is None:

@@ -8,8 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import av
+import numpy as np
 from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
+from jaxtyping import UInt8
 
 from vidanimator.body.motion import LONGEST_CLIP
 from vidanimator.errors import InputError
@@ -66,6 +69,17 @@ def clip_span(path: Path, info: VideoInfo, start: float | None, end: float | Non
 
 def read_frames(path: Path, start: float, end: float, least_step: float = 0.0) -> Iterator[tuple[float, "Image"]]:
     """Each upright RGB frame from `start` up to `end` with its time, leaving at least `least_step` seconds between."""
+    from PIL.Image import fromarray
+
+    for time, pixels, quarters in read_pixels(path, start, end, least_step):
+        yield time, fromarray(pixels).convert("RGB").rotate(90 * quarters, expand=True)
+
+
+def read_pixels(
+    path: Path, start: float, end: float, least_step: float = 0.0
+) -> Iterator[tuple[float, UInt8[np.ndarray, "rows columns 4"], int]]:
+    """The same frames in RGBA as they are stored, each with the counter-clockwise quarter turns that show it upright."""
+    converter = VideoReformatter()
     # In a file with no index, a seek can land past the key frame that `start` needs. Then try from further back.
     for lead in (0.0, SEEK_RETRY, start):
         with _opened(path) as (container, stream):
@@ -85,21 +99,15 @@ def read_frames(path: Path, start: float, end: float, least_step: float = 0.0) -
                     break
                 if time >= due:
                     due = time + max(least_step, ROUNDING)
-                    yield time, _as_shown(frame, stream)
+                    yield time, _pixels(frame, stream, converter), round(frame.rotation / 90) % 4
             return
 
 
-def _as_shown(frame: av.VideoFrame, stream: VideoStream) -> "Image":
+def _pixels(frame: av.VideoFrame, stream: VideoStream, converter: VideoReformatter) -> np.ndarray:
     width, height = _stored_size(frame, stream)
     scale = min(1.0, LONGEST_SIDE / max(width, height))
-    from PIL.Image import frombuffer
-
-    size = round(scale * width), round(scale * height)
-    # Four bytes a pixel is Pillow's own layout, which spares `to_image` three copies.
-    pixels = frame.to_ndarray(format="rgba", width=size[0], height=size[1], interpolation="AREA")
-    image = frombuffer("RGBX", size, pixels if pixels.flags.c_contiguous else pixels.copy(), "raw", "RGBX", 0, 1)
-    image = image.convert("RGB")
-    return image.rotate(frame.rotation, expand=True) if frame.rotation else image
+    converted = converter.reformat(frame, round(scale * width), round(scale * height), "rgba", interpolation="AREA")
+    return np.ascontiguousarray(converted.to_ndarray())
 
 
 @contextmanager
