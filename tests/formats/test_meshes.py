@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -45,6 +47,14 @@ def test_mirrored_nested_nodes_keep_faces_outward(tmp_path):
     mesh = read_mesh(tmp_path / "a.glb")
     assert shape(mesh).volume == pytest.approx(1)
     assert np.sum(mesh.normals * (mesh.vertices - (-1, 0, 0)), axis=1) == pytest.approx(0.5)
+
+
+def test_the_usual_formats_and_pose_patches_import_no_other_formats_libraries():
+    script = (
+        "import sys, vidanimator.formats.meshes, vidanimator.formats.glb, vidanimator.edits.pose; print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"trimesh", "assimp_py", "DracoPy", "numba", "av", "scipy.interpolate"} & set(loaded)
 
 
 def test_concave_polygon_keeps_its_area(tmp_path):

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.interpolate import CubicHermiteSpline
 from scipy.spatial.transform import Rotation
 
 from vidanimator.body.motion import Motion
@@ -17,6 +16,8 @@ def interpolate(motion: Motion, joint: int, first: int, last: int) -> Motion:
 
     The curves leave and arrive at the speeds just outside. If one end lies outside the clip, the other's pose is held.
     """
+    from scipy.interpolate import CubicHermiteSpline  # slow to import, and no other patch needs it
+
     inside = np.arange(max(first + 1, 0), min(last, motion.frames))
     ends = [frame for frame in (first, last) if 0 <= frame < motion.frames]
     if not len(inside) or not ends:

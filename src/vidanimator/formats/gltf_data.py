@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import DracoPy
 import numpy as np
 
 from vidanimator.formats.mesh_files import BUFFER_SUFFIXES, IMAGE_SUFFIXES, find_uri, split_gltf
@@ -41,6 +40,8 @@ class GltfFile:
         """A primitive's attributes, and its flat list of indices."""
         attributes, indices = {}, None
         if draco := primitive.get("extensions", {}).get(DRACO):
+            import DracoPy
+
             try:
                 decoded = DracoPy.decode(bytes(self._view(draco["bufferView"])))
             except Exception as error:  # DracoPy's errors share no base class
@@ -63,9 +64,8 @@ class GltfFile:
         image = self.document["images"][index]
         uri = image.get("uri", "data:")
         name = image.get("name", f"number {index}") if uri.startswith("data:") else uri
-        return bytes(self._view(image["bufferView"])) if "bufferView" in image else self._fetch(
-            uri, IMAGE_SUFFIXES
-        ), name
+        data = bytes(self._view(image["bufferView"])) if "bufferView" in image else self._fetch(uri, IMAGE_SUFFIXES)
+        return data, name
 
     def _fetch(self, uri: str, suffixes: tuple[str, ...]) -> bytes | None:
         if uri.startswith("data:"):

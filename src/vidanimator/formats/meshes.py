@@ -1,6 +1,7 @@
 """Reads a character's mesh, in any supported format, and refuses what cannot be animated."""
 
 import struct
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,25 +9,14 @@ import numpy as np
 
 from vidanimator.character.mesh import Material, Mesh, TextureMap
 from vidanimator.errors import InputError
-from vidanimator.formats.fbx import read_fbx
 from vidanimator.formats.gltf import read_gltf
 from vidanimator.formats.images import ImageShelf
 from vidanimator.formats.mesh_files import MAX_FILE_BYTES, MESH_SUFFIXES
 from vidanimator.formats.normals import with_normals
 from vidanimator.formats.obj import read_obj
 from vidanimator.formats.pieces import MeshFault
-from vidanimator.formats.ply import read_ply
-from vidanimator.formats.stl import read_stl
 from vidanimator.reporting import SILENT, Reporter
 
-_READERS = {
-    ".obj": read_obj,
-    ".glb": read_gltf,
-    ".gltf": read_gltf,
-    ".fbx": read_fbx,
-    ".ply": read_ply,
-    ".stl": read_stl,
-}
 # What a reader meets when a file's structure is not what its format says.
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, struct.error)
 
@@ -35,7 +25,7 @@ def read_mesh(path: Path, reporter: Reporter = SILENT) -> Mesh:
     """The mesh in the file's own coordinates, with node transforms applied and normals on every vertex."""
     suffix = path.suffix.lower()
     try:
-        if suffix not in _READERS:
+        if suffix not in MESH_SUFFIXES:
             raise MeshFault(f"is not a kind of mesh that can be read: give one of {', '.join(MESH_SUFFIXES)}")
         if not path.is_file():
             raise MeshFault("is not a file: check the path")
@@ -45,7 +35,7 @@ def read_mesh(path: Path, reporter: Reporter = SILENT) -> Mesh:
             raise MeshFault(f"is larger than {MAX_FILE_BYTES >> 30} GiB: reduce its faces or its textures")
         shelf = ImageShelf(path, reporter)
         with np.errstate(all="ignore"):  # numbers that are not finite are refused or replaced below
-            mesh = _checked_shape(_READERS[suffix](path, path.read_bytes(), shelf))
+            mesh = _checked_shape(_reader(suffix)(path, path.read_bytes(), shelf))
             return _checked_look(with_normals(mesh)[0], shelf)
     except MeshFault as fault:
         raise InputError(f"{path} {fault}.") from fault
@@ -55,6 +45,23 @@ def read_mesh(path: Path, reporter: Reporter = SILENT) -> Mesh:
         ) from error
     except _MALFORMED as error:
         raise InputError(f"{path} is damaged or is not a real {suffix} file: export or download it again.") from error
+
+
+def _reader(suffix: str) -> Callable[[Path, bytes, ImageShelf], Mesh]:
+    """Those that need Assimp or trimesh are imported late, as trimesh takes longer than reading most meshes."""
+    if suffix == ".fbx":
+        from vidanimator.formats.fbx import read_fbx
+
+        return read_fbx
+    if suffix == ".ply":
+        from vidanimator.formats.ply import read_ply
+
+        return read_ply
+    if suffix == ".stl":
+        from vidanimator.formats.stl import read_stl
+
+        return read_stl
+    return {".obj": read_obj, ".glb": read_gltf, ".gltf": read_gltf}[suffix]
 
 
 def _checked_shape(mesh: Mesh) -> Mesh:

@@ -2,7 +2,6 @@
 
 import numpy as np
 from jaxtyping import Float
-from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
 
 from vidanimator.render.camera import Angles
 from vidanimator.render.settings import CameraSettings
@@ -33,6 +32,8 @@ def camera_angles(camera: CameraSettings, times: Float[np.ndarray, " frames"]) -
 
 def _through(keys: Float[np.ndarray, "keys 2"], times: Float[np.ndarray, " frames"]) -> Float[np.ndarray, " frames"]:
     """A smooth curve through (time, value) pairs that never overshoots, and is at rest before and after them."""
+    from scipy.interpolate import CubicHermiteSpline, PchipInterpolator  # slow to import, and only keyframes need it
+
     moments, values = keys.T
     if len(keys) == 1:
         return np.full(len(times), values[0])
