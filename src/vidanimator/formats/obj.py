@@ -14,7 +14,8 @@ from vidanimator.formats.images import ImageShelf
 from vidanimator.formats.mesh_files import material_libraries, unnamed_texture
 from vidanimator.formats.mtl import MtlMap, MtlMaterial, parse_mtl
 from vidanimator.formats.normals import distinct_rows
-from vidanimator.formats.pieces import MeshFault, check_indices, check_size, display_colours, flip_v, triangulate
+from vidanimator.formats.pieces import MeshFault, check_indices, check_size, display_colours, flip_v
+from vidanimator.formats.polygons import triangulate
 
 _SLOTS = {
     "map_kd": BASE_COLOUR,

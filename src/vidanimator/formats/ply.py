@@ -9,8 +9,9 @@ from vidanimator.character.mesh import BASE_COLOUR, CLAY, Material, Mesh, Textur
 from vidanimator.formats.images import ImageShelf
 from vidanimator.formats.mesh_files import ply_images
 from vidanimator.formats.normals import distinct_rows
-from vidanimator.formats.pieces import display_colours, flip_v, triangulate
+from vidanimator.formats.pieces import display_colours, flip_v
 from vidanimator.formats.ply_tables import Table, read_tables
+from vidanimator.formats.polygons import triangulate
 
 _UV_NAMES = (("s", "t"), ("u", "v"), ("texture_u", "texture_v"))
 
