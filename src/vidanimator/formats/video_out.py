@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from vidanimator.reporting import SILENT, Reporter
 
 
 @dataclass(frozen=True)
-class _Encoding:
+class Encoding:
     container: str
     container_options: dict[str, str]
     video: str
@@ -26,11 +27,12 @@ class _Encoding:
 
 X264_OPTIONS = {"crf": "18", "preset": "veryfast", "aq-mode": "3"}
 VP9_OPTIONS = {"crf": "22", "b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1"}
-_MP4 = _Encoding("mp4", {"movflags": "+faststart"}, "libx264", X264_OPTIONS, "aac")
-_WEBM = _Encoding("webm", {"fflags": "+bitexact"}, "libvpx-vp9", VP9_OPTIONS, "libopus")
+MP4 = Encoding("mp4", {"movflags": "+faststart"}, "libx264", X264_OPTIONS, "aac")
+WEBM = Encoding("webm", {"fflags": "+bitexact"}, "libvpx-vp9", VP9_OPTIONS, "libopus")
 
 
-def write_mp4(
+def write_video(
+    encoding: Encoding,
     pictures: Iterable[np.ndarray],
     fps: float,
     path: Path,
@@ -38,31 +40,10 @@ def write_mp4(
     start: float = 0.0,
     reporter: Reporter = SILENT,
 ) -> None:
-    """Encode sRGB pictures of an even size. The sound of the video `sound`, if any, plays from `start` seconds in."""
-    _write(_MP4, pictures, fps, path, sound, start, reporter)
+    """Encode sRGB pictures of an even size, which for `WEBM` may have straight alpha.
 
-
-def write_webm(
-    pictures: Iterable[np.ndarray],
-    fps: float,
-    path: Path,
-    sound: Path | None = None,
-    start: float = 0.0,
-    reporter: Reporter = SILENT,
-) -> None:
-    """As `write_mp4`, but the pictures may have straight alpha."""
-    _write(_WEBM, pictures, fps, path, sound, start, reporter)
-
-
-def _write(
-    encoding: _Encoding,
-    pictures: Iterable[np.ndarray],
-    fps: float,
-    path: Path,
-    sound: Path | None,
-    start: float,
-    reporter: Reporter,
-) -> None:
+    The sound of the video `sound`, if any, plays from `start` seconds in.
+    """
     pictures = iter(pictures)
     first = next(pictures)
     rate = Fraction(fps).limit_denominator(1001)
@@ -92,3 +73,6 @@ def _write(
         output.mux(video.encode())
         if track:
             output.mux(track.stream.encode())
+
+
+write_mp4 = partial(write_video, MP4)

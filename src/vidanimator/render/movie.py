@@ -12,7 +12,7 @@ import numpy as np
 from vidanimator.character.animation import Animation, skin_points
 from vidanimator.character.mesh import Mesh
 from vidanimator.formats.gif import write_gif
-from vidanimator.formats.video_out import write_mp4, write_webm
+from vidanimator.formats.video_out import MP4, WEBM, write_video
 from vidanimator.render.beside import joined, source_panes, split_picture
 from vidanimator.render.camera import Camera
 from vidanimator.render.picture import Painter, Picture
@@ -44,9 +44,9 @@ def render_movie(
         samples = list(film.pictures(frames[:: len(frames) // PALETTE_FRAMES + 1]))
         write_gif(film.pictures(frames[::step], reporter), animation.fps / step, path, samples)
     else:
-        film = Film(mesh, animation, settings, source, reporter, alpha=path.suffix == ".webm")
-        write = write_webm if path.suffix == ".webm" else write_mp4
-        write(film.pictures(frames, reporter), animation.fps, path, source, animation.start, reporter)
+        encoding = WEBM if path.suffix == ".webm" else MP4
+        film = Film(mesh, animation, settings, source, reporter, alpha=encoding is WEBM)
+        write_video(encoding, film.pictures(frames, reporter), animation.fps, path, source, animation.start, reporter)
 
 
 class Film:
