@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-import numpy as np
 from scipy import sparse
 
 from training.human.wardrobe import dress
 from vidanimator.body.human import load_human
 from vidanimator.body.motion import Motion
-from vidanimator.character.animation import bone_transforms, skin_points
+from vidanimator.character.animation import bone_transforms
 from vidanimator.render.camera import Camera
 from vidanimator.render.looks import LOOKS
 from vidanimator.render.picture import Painter, Picture
@@ -27,7 +26,5 @@ def film(motion: Motion, cameras: Iterable[Camera], width: int, height: int, sce
     mesh, dense = dress(load_human())
     painter = Painter(mesh, width, height, scene)
     weights = sparse.csr_array(dense[painter.sources])
-    assert painter.mesh.normals is not None
     for pose, camera in zip(bone_transforms(motion.rest, *motion.world()), cameras, strict=False):
-        normals = skin_points(painter.mesh.normals, weights, pose * np.array([1, 1, 1, 0]))
-        yield painter.draw(skin_points(painter.mesh.vertices, weights, pose), normals, camera)
+        yield painter.draw_posed(weights, pose, camera)

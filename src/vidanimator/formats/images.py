@@ -19,6 +19,12 @@ def image_suffix(image: bytes) -> str:
     return ".png" if image.startswith(b"\x89PNG") else ".jpg"
 
 
+def png_bytes(image: Image.Image) -> bytes:
+    encoded = io.BytesIO()
+    image.save(encoded, "PNG", compress_level=3)
+    return encoded.getvalue()
+
+
 class ImageShelf:
     """Holds each image once. An image that is missing or unreadable gets one warning, and no index."""
 
@@ -41,9 +47,7 @@ class ImageShelf:
         return self._known[data]
 
     def add_image(self, image: Image.Image) -> int:
-        encoded = io.BytesIO()
-        image.save(encoded, "PNG", compress_level=3)
-        self.images.append(encoded.getvalue())
+        self.images.append(png_bytes(image))
         return len(self.images) - 1
 
     def open(self, index: int) -> Image.Image:

@@ -20,7 +20,7 @@ from vidanimator.character.mesh import (
     srgb_to_linear,
 )
 from vidanimator.formats.flat_uvs import corner_uvs
-from vidanimator.formats.images import image_suffix
+from vidanimator.formats.images import image_suffix, png_bytes
 from vidanimator.formats.normals import distinct_rows, unit, with_normals
 from vidanimator.reporting import SILENT, Reporter
 
@@ -101,7 +101,7 @@ def _maps(material: Material, images: tuple[bytes, ...]) -> Iterator[tuple[str, 
     if texture := material.map(METALLIC_ROUGHNESS):
         _, rough, metal = Image.open(io.BytesIO(images[texture.image])).convert("RGB").split()
         for keyword, band, factor in ("map_Pr", rough, material.roughness), ("map_Pm", metal, material.metallic):
-            yield keyword, _png(band.point(np.rint(np.arange(256) * factor).astype(int).tolist()))
+            yield keyword, png_bytes(band.point(np.rint(np.arange(256) * factor).astype(int).tolist()))
 
 
 def _tinted(image: bytes, colour: tuple[float, ...]) -> bytes:
@@ -109,12 +109,6 @@ def _tinted(image: bytes, colour: tuple[float, ...]) -> bytes:
         return image
     levels = np.arange(256) / 255
     tables = [*(linear_to_srgb(srgb_to_linear(levels) * part) for part in colour[:3]), levels * colour[3]]
-    return _png(
+    return png_bytes(
         Image.open(io.BytesIO(image)).convert("RGBA").point(np.rint(255 * np.hstack(tables)).astype(int).tolist())
     )
-
-
-def _png(image: Image.Image) -> bytes:
-    encoded = io.BytesIO()
-    image.save(encoded, "PNG", compress_level=3)
-    return encoded.getvalue()

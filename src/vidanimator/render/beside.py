@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
-from vidanimator.formats.video_in import probe_video, read_frames
+from vidanimator.formats.nearest_frames import nearest_frames
+from vidanimator.formats.video_in import probe_video
 from vidanimator.render.picture import Picture
 
 NARROWEST = 0.3  # the least share of the picture that the source gets
@@ -28,12 +29,8 @@ def split_picture(size: Size, source: Path) -> tuple[Size, Size]:
 
 def source_panes(source: Path, times: np.ndarray, pane: Size) -> Iterator[Picture]:
     """The source's nearest frame to each of the rising `times`, whole, in the middle of the pane."""
-    frames = read_frames(source, float(times[0]), np.inf)
-    now, coming = next(frames), next(frames, None)
-    for time in times:
-        while coming is not None and coming[0] - time < time - now[0]:
-            now, coming = coming, next(frames, None)
-        fitted = ImageOps.contain(now[1], pane, Image.Resampling.BILINEAR)
+    for frame in nearest_frames(source, times):
+        fitted = ImageOps.contain(frame, pane, Image.Resampling.BILINEAR)
         coarse = ImageOps.fit(fitted, (pane[0] // BLUR_CELL + 1, pane[1] // BLUR_CELL + 1), Image.Resampling.BOX)
         coarse = coarse.filter(ImageFilter.GaussianBlur(1)).point(lambda value: round(value * DIMMING))
         picture = coarse.resize(pane, Image.Resampling.BILINEAR)

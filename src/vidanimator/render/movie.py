@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vidanimator.character.animation import Animation, skin_points
+from vidanimator.character.animation import Animation
 from vidanimator.character.mesh import Mesh
 from vidanimator.formats.gif import write_gif
 from vidanimator.formats.video_out import MP4, WEBM, write_video
@@ -95,7 +95,4 @@ class Film:
                 reporter.progress(done + 1, len(frames))
 
     def _draw(self, frame: int) -> Picture:
-        rest, pose = self._painter.mesh, self._transforms[frame]
-        assert rest.normals is not None
-        normals = skin_points(rest.normals, self._weights, pose * np.array([1, 1, 1, 0]))
-        return self._painter.draw(skin_points(rest.vertices, self._weights, pose), normals, self._cameras[frame])
+        return self._painter.draw_posed(self._weights, self._transforms[frame], self._cameras[frame])

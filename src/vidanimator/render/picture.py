@@ -2,7 +2,9 @@
 
 import numpy as np
 from jaxtyping import Float, UInt8
+from scipy import sparse
 
+from vidanimator.character.animation import skin_points
 from vidanimator.character.mesh import Mesh
 from vidanimator.formats.normals import unit, with_normals
 from vidanimator.formats.pieces import merge
@@ -56,6 +58,12 @@ class Painter:
         focal, on_body = camera.focal_length(self._height) / self._size, body_shadow(*casters, key, self._size)
         frame = Frame(all_points, all_normals, eye, focal, self._lights, on_body, look.toon)
         return self._draw_layers(layers, camera, frame, floor_shadow(*casters, key, self._size))
+
+    def draw_posed(self, weights: sparse.csr_array, pose: Float[np.ndarray, "bones 3 4"], camera: Camera) -> Picture:
+        """`draw`, with the mesh carried by its bones. `weights` has a row for each of `self.sources`."""
+        assert self.mesh.normals is not None
+        normals = skin_points(self.mesh.normals, weights, pose * np.array([1, 1, 1, 0]))
+        return self.draw(skin_points(self.mesh.vertices, weights, pose), normals, camera)
 
     def _draw_layers(
         self, layers: list[tuple[Layer, Points]], camera: Camera, frame: Frame, floor: FloorMap

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-SCENES = ("studio", "stage", "meadow", "toon", "neon", "green", "transparent", "custom")
+from vidanimator.render.looks import LOOKS
+
+SCENES = tuple(LOOKS)
 CAMERAS = ("follow", "fixed", "orbit", "dolly", "keyframes")
 ASPECTS = {"landscape": (16, 9), "vertical": (9, 16), "square": (1, 1)}
 LAYOUTS = ("single", "side_by_side")

@@ -12,6 +12,7 @@ from vidanimator.capture.landmarks import Landmarks
 from vidanimator.character.animation import Animation, skin_points
 from vidanimator.character.mesh import Mesh
 from vidanimator.formats.gif import write_gif
+from vidanimator.formats.nearest_frames import nearest_frames
 from vidanimator.formats.video_in import read_frames
 from vidanimator.formats.video_out import write_mp4
 from vidanimator.render.movie import PALETTE_FRAMES, Film
@@ -74,14 +75,10 @@ def _source_panes(
     source: Path, times: np.ndarray, fps: float, person: Landmarks | None, pane: tuple[int, int]
 ) -> Iterator[np.ndarray]:
     crops = _crops(person, times, fps, pane[0] / pane[1]) if person else np.tile([0, 0, 1, 1], (len(times), 1))
-    frames = read_frames(source, float(times[0]), np.inf)
-    now, coming = next(frames), next(frames, None)
-    for time, crop in zip(times, crops, strict=True):
-        while coming is not None and coming[0] - time < time - now[0]:
-            now, coming = coming, next(frames, None)
-        box = crop * np.tile(now[1].size, 2)
+    for frame, crop in zip(nearest_frames(source, times), crops, strict=True):
+        box = crop * np.tile(frame.size, 2)
         width, height = np.maximum(np.round((size := box[2:] - box[:2]) * min(pane / size)), 1).astype(int)
-        fitted = now[1].resize((width, height), Image.Resampling.BICUBIC, tuple(box))
+        fitted = frame.resize((width, height), Image.Resampling.BICUBIC, tuple(box))
         yield np.asarray(ImageOps.pad(fitted, pane, color=BACKING))
 
 
