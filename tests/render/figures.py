@@ -7,7 +7,9 @@ from PIL import Image
 
 from vidanimator.character.animation import Animation, Skin
 from vidanimator.character.mesh import BASE_COLOUR, Material, Mesh, TextureMap
-from vidanimator.render.camera import Camera
+from vidanimator.render.camera import Camera, frame_poses
+from vidanimator.render.picture import Painter
+from vidanimator.render.settings import CameraSettings
 
 UNLIT = {"KHR_materials_unlit": {}}
 RED = Material(colour=(0.578, 0.0, 0.0, 1.0), extensions=UNLIT)  # sRGB (200, 0, 0)
@@ -32,3 +34,10 @@ def carried(mesh, path, start=0.0):
         ("Hips",), (-1,), (0,), np.zeros((1, 3)), np.zeros((count, 4), int), np.tile([1.0, 0, 0, 0], (count, 1))
     )
     return Animation(skin, 30.0, start, np.tile([0, 0, 0, 1.0], (len(path), 1, 1)), path[:, None])
+
+
+def draw_still(mesh, camera, width, height, scene):
+    """Without a camera, the mesh is seen whole from the front."""
+    camera = camera or frame_poses([mesh.vertices], np.array([[0, CameraSettings.pitch, 1]]), 1, width / height)[0]
+    painter = Painter(mesh, width, height, scene)
+    return painter.draw(painter.mesh.vertices, painter.mesh.normals, camera)

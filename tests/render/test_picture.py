@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 import trimesh
 
-from tests.render.figures import CAMERA, CORNERS, FACES, RED, SQUARE, UNLIT, textured
+from tests.render.figures import CAMERA, CORNERS, FACES, RED, SQUARE, UNLIT, draw_still, textured
 from vidanimator.character.mesh import Material, Mesh
 from vidanimator.render.camera import Camera
 from vidanimator.render.looks import LOOKS, Light
-from vidanimator.render.picture import draw_still
 from vidanimator.render.scene import Scene
 from vidanimator.render.sets.building import set_mesh
 from vidanimator.render.sets.shapes import Piece

@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 import trimesh
 
-from tests.render.figures import RED, SQUARE, UNLIT, carried
+from tests.render.figures import RED, SQUARE, UNLIT, carried, draw_still
 from vidanimator.character.mesh import Material, Mesh
 from vidanimator.formats.glb import write_glb
 from vidanimator.render.movie import Film
-from vidanimator.render.picture import draw_still
 from vidanimator.render.scene import Scene
 from vidanimator.render.sets.building import BUILDERS
 from vidanimator.render.settings import ASPECTS, CAMERAS, CameraSettings, Keyframe, RenderSettings, SceneSettings

@@ -49,9 +49,6 @@ class Figure:
         """The vertices that mostly follow `labels`."""
         return self.vertices[self.weights[:, [LABELS.index(label) for label in labels]].sum(axis=1) > 0.5]
 
-    def weights_near(self, point: np.ndarray) -> np.ndarray:
-        return self.weights[np.argmin(np.sum((self.vertices - point) ** 2, axis=1))]
-
 
 def ramp(values: np.ndarray, width: float) -> np.ndarray:
     """A smooth step from 0 at `-width` to 1 at `width`."""

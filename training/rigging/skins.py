@@ -1,4 +1,4 @@
-"""Reads a GLB's skin, which the product itself ignores."""
+"""Reads a GLB's weights and bones, which `read_mesh` does not keep."""
 
 from dataclasses import dataclass
 from pathlib import Path

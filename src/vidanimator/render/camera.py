@@ -8,8 +8,6 @@ from jaxtyping import Float
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from scipy.spatial.transform import Rotation
 
-from vidanimator.render.settings import CameraSettings
-
 FIELD_OF_VIEW = 34.0  # degrees across the picture's shorter side
 FILL = 0.84  # the share of the picture's height or width that the character may reach
 TRAVEL_SMOOTHING = 0.6  # seconds: the camera follows travel slower than this, and ignores sway
@@ -70,11 +68,6 @@ def frame_poses(
     targets = travel - (np.diff(left_right) * right + np.diff(top_bottom) * up) / 2
     field = float(np.degrees(2 * np.arctan(lens)))
     return [Camera(eye, target, field) for eye, target in zip(targets + distance[:, None] * back, targets, strict=True)]
-
-
-def frame_points(points: Points, aspect: float = 1.0, yaw: float = 0.0) -> Camera:
-    """A camera that sees all the points. `yaw` is degrees around the character, from its front towards its left."""
-    return frame_poses([points], np.array([[yaw, CameraSettings.pitch, 1.0]]), 1.0, aspect)[0]
 
 
 def _envelope(values: np.ndarray, hold: float) -> np.ndarray:

@@ -8,9 +8,9 @@ from vidanimator.character.animation import skin_points
 from vidanimator.character.mesh import Mesh
 from vidanimator.formats.normals import unit, with_normals
 from vidanimator.formats.pieces import merge
-from vidanimator.render.camera import Camera, Points, frame_points
+from vidanimator.render.camera import Camera, Points
 from vidanimator.render.layers import Layer, lit_layer, outline_layer, scenery_layer
-from vidanimator.render.looks import LOOKS, Look
+from vidanimator.render.looks import Look
 from vidanimator.render.painted import Paint, add_glows, lay_planes, paint_whole_pixels
 from vidanimator.render.raster import BACKGROUND, SAMPLES, Band, Triangles, add_triangles, cover_sheer, cover_solid
 from vidanimator.render.resolve import encode_band, shade_other_pixels
@@ -21,7 +21,6 @@ from vidanimator.render.surface import prepare_surface
 
 BAND = 12  # rows drawn at a time, so that their samples stay in the processor's cache
 OUTLINE = 0.006  # character sizes
-PLAIN = Scene(LOOKS["custom"])
 
 Picture = UInt8[np.ndarray, "height width channels"]  # sRGB; a fourth channel is straight alpha
 
@@ -29,7 +28,7 @@ Picture = UInt8[np.ndarray, "height width channels"]  # sRGB; a fourth channel i
 class Painter:
     """Draws one mesh in any pose. `draw` may be called from several threads at once."""
 
-    def __init__(self, mesh: Mesh, width: int, height: int, scene: Scene = PLAIN) -> None:
+    def __init__(self, mesh: Mesh, width: int, height: int, scene: Scene) -> None:
         # Giving a mesh normals can add vertices: `sources` says which of the given mesh's each one copies.
         self.mesh, self.sources = with_normals(mesh)
         self._width, self._height, self._scene, self._lights = width, height, scene, light_table(scene.look)
@@ -119,13 +118,3 @@ def _list_triangles(
 def _grey(colour: str) -> float:
     """A colour's mean sRGB value: editors and browsers blend by alpha in sRGB."""
     return sum(bytes.fromhex(colour.removeprefix("#"))) / (3 * 255)
-
-
-def draw_still(
-    mesh: Mesh, camera: Camera | None = None, width: int = 512, height: int = 512, scene: Scene = PLAIN
-) -> Picture:
-    """A picture of a mesh that stands on y = 0. Without a camera, it is seen whole from the front."""
-    painter = Painter(mesh, width, height, scene)
-    assert painter.mesh.normals is not None
-    camera = camera or frame_points(mesh.vertices, width / height)
-    return painter.draw(painter.mesh.vertices, painter.mesh.normals, camera)

@@ -18,7 +18,6 @@ MATERIAL = np.dtype(
         ("roughness", "f8"),
         ("cutoff", "f8"),
         ("alpha_mode", "i8"),
-        ("double_sided", "i8"),
         ("unlit", "i8"),
         ("colour_map", "i8"),  # -1 for none
         ("finish_map", "i8"),
@@ -57,7 +56,6 @@ def prepare_surface(mesh: Mesh) -> Surface:
             material.roughness,
             material.alpha_cutoff,
             {"OPAQUE": OPAQUE, "MASK": MASK, "BLEND": BLEND}[material.alpha_mode],
-            material.double_sided,
             "KHR_materials_unlit" in material.extensions,
             *slots,
         )
