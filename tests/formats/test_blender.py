@@ -51,7 +51,7 @@ for kind in "glb", "bvh", "fbx":
 json.dump(found, open(os.path.join(folder, "found.json"), "w"))
 """
 
-needs_blender = pytest.mark.skipif(not find_blender(), reason="Blender is not on PATH")
+needs_blender = pytest.mark.skipif(not find_blender(), reason="Blender is not installed")
 
 
 @pytest.fixture(scope="module")
@@ -111,3 +111,12 @@ def test_fbx_is_read_back_with_its_embedded_texture(performance, exported):
 def test_a_failure_in_blender_is_one_sentence_with_its_cause():
     with pytest.raises(InputError, match=r"failed \(RuntimeError: no add-on\)"):
         run_blender("raise RuntimeError('no add-on')")
+
+
+def test_the_newest_blender_is_found_where_windows_installs_it(tmp_path, monkeypatch):
+    for version in "3.6", "4.10", "4.2":
+        (folder := tmp_path / "Blender Foundation" / f"Blender {version}").mkdir(parents=True)
+        (folder / "blender.exe").touch()
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("PROGRAMFILES", str(tmp_path))
+    assert find_blender() == str(tmp_path / "Blender Foundation/Blender 4.10/blender.exe")

@@ -1,6 +1,7 @@
 """Runs the user's Blender, without a window. Light to import."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,8 +9,9 @@ from pathlib import Path
 from vidanimator.errors import InputError
 from vidanimator.reporting import SILENT, Reporter
 
-NO_BLENDER = "The fbx output needs Blender; put the folder that holds `blender` on PATH, or leave fbx out."
+NO_BLENDER = "The fbx output needs Blender; install it, put its folder on PATH, or leave fbx out."
 PATIENCE = 0.5  # seconds between two chances to stop it
+_MACOS, _WINDOWS = "Blender*.app/Contents/MacOS/Blender", "Blender Foundation/Blender*/blender.exe"
 # The glTF add-on of Blender 3.4 uses a name that NumPy 1.24 lacks, and Debian 12 ships that pair.
 _PRELUDE = """
 import sys, bpy, numpy
@@ -20,7 +22,14 @@ bpy.ops.wm.read_factory_settings(use_empty=True)
 
 
 def find_blender() -> str | None:
-    return shutil.which("blender")
+    """The one on PATH, or else the newest where the installers for Windows and macOS put it, which is not on PATH."""
+    if program := shutil.which("blender"):
+        return program
+    places = [("/Applications", _MACOS)]
+    if programs := os.environ.get("PROGRAMFILES"):
+        places.append((programs, _WINDOWS))
+    found = [str(file) for folder, pattern in places for file in Path(folder).glob(pattern)]
+    return max(found, key=lambda file: [int(number) for number in re.findall("[0-9]+", file)], default=None)
 
 
 def run_blender(script: str, *arguments: Path | float, reporter: Reporter = SILENT) -> None:
