@@ -74,6 +74,13 @@ def test_texture_is_found_in_another_case_behind_backslashes(tmp_path, ending):
     assert [file.name.lower() for file in side_files(tmp_path / "a.obj")] == ["a.mtl", "my skin.png"]
 
 
+def test_texture_is_found_with_its_accents_spelt_as_macos_spells_them(tmp_path):
+    Image.new("RGB", (2, 2), "red").save(tmp_path / "te\N{COMBINING CIRCUMFLEX ACCENT}te.png")
+    (tmp_path / "a.obj").write_text(TEXTURED)
+    (tmp_path / "a.mtl").write_text("newmtl skin\nmap_Kd tête.png\n", "utf-8")
+    assert len(read_mesh(tmp_path / "a.obj").images) == 1
+
+
 @pytest.mark.parametrize(("line", "alpha"), [("d 0.25", 0.25), ("Tr 0.25", 0.75), ("d 1", 1), ("d 0", 1)])
 def test_mtl_opacity(tmp_path, line, alpha):
     (tmp_path / "a.obj").write_text(TEXTURED)

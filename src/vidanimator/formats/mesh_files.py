@@ -3,6 +3,7 @@
 import json
 import re
 import struct
+import unicodedata
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -73,11 +74,16 @@ def _in_any_case(place: Path, parts: tuple[str, ...]) -> Path | None:
     for part in parts:
         if (place / part).exists():
             place = place / part
-        elif matches := sorted(entry for entry in place.iterdir() if entry.name.casefold() == part.casefold()):
+        elif matches := sorted(entry for entry in place.iterdir() if _folded(entry.name) == _folded(part)):
             place = matches[0]
         else:
             return None
     return place
+
+
+def _folded(name: str) -> str:
+    """macOS may spell an accented letter as two characters in a file's name, and as one inside a file."""
+    return unicodedata.normalize("NFD", name).casefold()
 
 
 def material_libraries(path: Path, data: bytes) -> tuple[list[Path], list[str]]:
