@@ -1,6 +1,7 @@
 import json
 import socket
 import struct
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -92,7 +93,8 @@ def test_a_mesh_cannot_pull_in_a_url(document, tmp_path):
 @pytest.mark.parametrize("name", ["private.txt", "link.bin"])
 def test_a_buffer_must_be_a_buffer_file(document, tmp_path, name):
     (tmp_path / "a.bin").rename(tmp_path / "private.txt")
-    (tmp_path / "link.bin").symlink_to(tmp_path / "private.txt")
+    with suppress(OSError):  # Windows lets few users make links
+        (tmp_path / "link.bin").symlink_to(tmp_path / "private.txt")
     document["buffers"][0]["uri"] = name
     with pytest.raises(InputError, match=f"needs {name}"):
         read(document, tmp_path)

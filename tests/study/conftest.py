@@ -24,5 +24,5 @@ def built(study, tmp_path, monkeypatch):
     (folder := tmp_path / "study" / "stimuli").mkdir(parents=True)
     for clip in study.clips:
         write_mp4([np.full((32, 72, 3), 40 * n, np.uint8) for n in range(4)], 30, folder / f"{clip.id}.mp4")
-    (folder.parent / "study.json").write_text(study.model_dump_json())
+    (folder.parent / "study.json").write_text(study.model_dump_json(), "utf-8")
     return folder.parent

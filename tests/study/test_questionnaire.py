@@ -70,6 +70,12 @@ def test_fifty_at_once_lose_nothing_even_to_a_kill(server, study, built):
         Responses(built / "responses.db", study)
 
 
+def test_responses_are_read_from_a_folder_whose_name_looks_like_a_url(study, tmp_path):
+    (folder := tmp_path / "50%20 #1 舞蹈").mkdir()
+    Responses(folder / "responses.db", study).close()
+    assert read_responses(folder / "responses.db") == (study, [])
+
+
 def test_it_gives_nothing_away_and_takes_only_answers(server):
     text = server.client.get("/api/sitting?participant=synthetic").text
     assert "clip-0" in text and not re.search("baseline|refined|case0|humanoid", text)

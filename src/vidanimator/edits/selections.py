@@ -38,7 +38,8 @@ def select_points(character: Character, rig: Rig, patch: WeightPatch) -> Bool[np
 
 def saved_points(character: Character, path: Path) -> Bool[np.ndarray, " points"]:
     try:
-        positions = np.asarray(np.lib.format.open_memmap(path, "r"), float)
+        # A copy, since Windows lets nobody replace a file while it is mapped.
+        positions = np.array(np.lib.format.open_memmap(path, "r"), float)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"{path} is not a NumPy array of numbers; save the selection with numpy.save.") from error
     if positions.ndim != 2 or positions.shape[1] != 3 or not np.isfinite(positions).all():

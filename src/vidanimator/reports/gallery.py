@@ -1,6 +1,7 @@
 """A sweep's table of results, and its gallery with plots."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -59,6 +60,6 @@ def _spreads(rows: Sequence[Row]) -> dict[str, dict[str, object]]:
 
 def _short_labels(values: list[str]) -> dict[str, str]:
     """Paths lose the folders that they all share."""
-    shared = os.path.commonprefix(values).rpartition("/")[0]  # noqa: RUF071 (values need not be paths)
-    is_path = shared and not shared.startswith(("[", "{"))
-    return {value: value.removeprefix(f"{shared}/") if is_path else value for value in values}
+    shared = re.sub(r"[^/\\]*\Z", "", os.path.commonprefix(values))  # noqa: RUF071 (values need not be paths)
+    is_path = len(shared) > 1 and not shared.startswith(("[", "{"))
+    return {value: value.removeprefix(shared) if is_path else value for value in values}

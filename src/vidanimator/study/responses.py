@@ -1,5 +1,6 @@
 """The SQLite database of answers. Each is on disk before it is acknowledged, and the one file is all there is."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -7,6 +8,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from urllib.parse import quote
 
 from vidanimator.errors import InputError
 from vidanimator.study.questionnaire import Questionnaire, parse_questionnaire
@@ -84,11 +86,10 @@ class Responses:
 
 def read_responses(path: Path) -> tuple[Questionnaire, list[Sitting]]:
     """Safe while the questionnaire is being served."""
+    # Not `as_uri`, which gives a Windows share a host name that SQLite refuses.
+    address = f"file:{quote(os.fsencode(path), safe='')}"
     # Opened for writing where that is allowed, so that SQLite can undo a write that a kill cut short.
-    with (
-        _refusing(path),
-        closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", PATIENCE, uri=True)) as database,
-    ):
+    with _refusing(path), closing(sqlite3.connect(f"{address}?mode=rw", PATIENCE, uri=True)) as database:
         database.execute("BEGIN")
         study = parse_questionnaire((database.execute("SELECT questionnaire FROM study").fetchone() or [""])[0], path)
         names = database.execute("SELECT participant FROM participants ORDER BY started_at").fetchall()
