@@ -35,4 +35,3 @@ export type Clip = ReturnType<typeof readClip>;
 export type Skinning = ReturnType<typeof readSkinning>;
 export type Shape = ReturnType<typeof readShape>;
 export type Parts = ReturnType<typeof readParts>;
-export type Motion = ReturnType<typeof readMotion>;

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 
 const VIEWS = ["upload", "capture", "pose", "transfer", "weights", "results"] as const;
-export type View = (typeof VIEWS)[number];
+type View = (typeof VIEWS)[number];
 
 const named = (): View => VIEWS.find((name) => `#${name}` === location.hash) ?? "upload";
 

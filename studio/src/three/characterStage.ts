@@ -37,14 +37,8 @@ export const characterStage = once(() => {
       return () => void still.removeFromParent();
     }
     const { clip, skinning, key } = moving.value;
-    const made = new Figure(clip, model.value, skinning, clip.rest, modelVertices);
-    viewport.scene.add(made);
     viewport.element.dataset.animation = key;
-    figure.value = made;
-    return () => {
-      made.discard();
-      figure.value = null;
-    };
+    return new Figure(clip, model.value, skinning, clip.rest, modelVertices).show(viewport.scene, figure);
   });
   effect(() => {
     figure.value?.pose(frame.value);

@@ -1,3 +1,4 @@
+import type { Signal } from "@preact/signals";
 import {
   Bone,
   BufferAttribute,
@@ -5,6 +6,7 @@ import {
   Group,
   type Material,
   Matrix4,
+  type Scene,
   Skeleton,
   SkinnedMesh,
   Vector3,
@@ -72,10 +74,16 @@ export class Figure extends Group {
     return [x, z];
   }
 
-  discard(): void {
-    this.removeFromParent();
-    this.skeleton.dispose();
-    for (const mesh of this.meshes) mesh.geometry.dispose();
+  /** Enter the scene as its `current` figure. Gives the function that takes it out and frees it. */
+  show(scene: Scene, current: Signal<Figure | null>): () => void {
+    scene.add(this);
+    current.value = this;
+    return () => {
+      this.removeFromParent();
+      this.skeleton.dispose();
+      for (const mesh of this.meshes) mesh.geometry.dispose();
+      current.value = null;
+    };
   }
 }
 

@@ -5,7 +5,7 @@ import type { Viewport } from "./viewport";
 
 const SVG = "http://www.w3.org/2000/svg";
 
-export interface Grips {
+interface Grips {
   /** Where each joint is now, and the joint that a line joins it to. */
   skeleton(): { positions: Vector3[]; parents: number[] } | null;
   pick(joint: number): void;

@@ -1,11 +1,12 @@
 // The captured motion, on the human mesh.
 import { computed, effect, signal } from "@preact/signals";
-import { BufferAttribute, BufferGeometry, MeshPhongMaterial, Vector3 } from "three";
-import type { Clip, Shape } from "../api/payloads";
+import { MeshPhongMaterial, Vector3 } from "three";
+import type { Clip } from "../api/payloads";
 import { JOINTS } from "../state/body";
 import { frame } from "../state/clock";
 import { humanBody, motion } from "../state/results";
 import { Figure } from "./figure";
+import { shapeGeometry } from "./meshes";
 import { Room } from "./room";
 import { once, Viewport } from "./viewport";
 
@@ -18,13 +19,6 @@ function highestJump({ translations, rest, parents }: Clip): number {
     highest = Math.max(highest, translations[at] - rest[1]);
   }
   return highest;
-}
-
-export function shapeGeometry({ points, faces }: Shape): BufferGeometry {
-  const geometry = new BufferGeometry().setIndex(new BufferAttribute(faces, 1));
-  geometry.setAttribute("position", new BufferAttribute(points.slice(), 3)).computeVertexNormals();
-  geometry.computeBoundingSphere();
-  return geometry;
 }
 
 export const humanStage = once(() => {
@@ -54,12 +48,7 @@ export const humanStage = once(() => {
     if (!body || !clip || !geometry.value) return;
     const bound = body.parts.joints.map((x) => x * height.value);
     const made = new Figure(clip, [{ geometry: geometry.value, material }], body.skinning, bound, () => (i) => i);
-    viewport.scene.add(made);
-    figure.value = made;
-    return () => {
-      made.discard();
-      figure.value = null;
-    };
+    return made.show(viewport.scene, figure);
   });
   effect(() => {
     viewport.redraw();

@@ -1,5 +1,6 @@
-import { Mesh, type MeshStandardMaterial } from "three";
+import { BufferAttribute, BufferGeometry, Mesh, type MeshStandardMaterial } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import type { Shape } from "../api/payloads";
 
 export type Surface = Mesh<Mesh["geometry"], MeshStandardMaterial>;
 const MOST_METAL = 0.3; // with no surroundings to reflect, a true metal would be black
@@ -18,6 +19,13 @@ export async function loadMeshes(address: string): Promise<Surface[]> {
     if (material.metalness > MOST_METAL) material.metalness = MOST_METAL;
   }
   return meshes;
+}
+
+export function shapeGeometry({ points, faces }: Shape): BufferGeometry {
+  const geometry = new BufferGeometry().setIndex(new BufferAttribute(faces, 1));
+  geometry.setAttribute("position", new BufferAttribute(points.slice(), 3)).computeVertexNormals();
+  geometry.computeBoundingSphere();
+  return geometry;
 }
 
 /** Free what the graphics card holds of them. It is sent again if they are drawn again. */

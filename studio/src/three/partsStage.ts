@@ -17,7 +17,7 @@ import type { Parts, Shape } from "../api/payloads";
 import { colourOf, JOINTS } from "../state/body";
 import { humanBody, parts, shape } from "../state/results";
 import { highlighted, selection } from "../state/selecting";
-import { shapeGeometry } from "./humanStage";
+import { shapeGeometry } from "./meshes";
 import { once, Viewport } from "./viewport";
 
 const MOST_DOTS = 40_000; // vertices: on a finer mesh, dots would hide the colours

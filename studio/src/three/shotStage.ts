@@ -107,19 +107,8 @@ export const shotStage = once(() => {
   effect(() => {
     if (!shot.value || !model.value || !animation.value) return;
     const { clip, skinning } = animation.value;
-    const made = new Figure(
-      clip,
-      dressed(model.value, shot.value.look, shot.value.size),
-      skinning,
-      clip.rest,
-      modelVertices,
-    );
-    scene.add(made);
-    figure.value = made;
-    return () => {
-      made.discard();
-      figure.value = null;
-    };
+    const pieces = dressed(model.value, shot.value.look, shot.value.size);
+    return new Figure(clip, pieces, skinning, clip.rest, modelVertices).show(scene, figure);
   });
   effect(() => {
     viewport.redraw();

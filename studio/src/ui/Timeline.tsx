@@ -29,7 +29,7 @@ export const unsureRuns = computed(() => {
 
 const percent = (frames: number) => `${(100 * frames) / span.value.frames}%`;
 export const covering = (first: number, last: number) => ({ left: percent(first), width: percent(last - first + 1) });
-export const frameUnder = (event: MouseEvent, track: Element) =>
+const frameUnder = (event: MouseEvent, track: Element) =>
   Math.min(Math.floor(across(event, track) * span.value.frames), span.value.frames - 1);
 
 export function PlayButton() {

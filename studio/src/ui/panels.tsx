@@ -14,7 +14,7 @@ import { Waiting } from "./Waiting";
 const TURN = Math.PI / 6;
 const skeletonShown = signal(true);
 
-export function OrbitButtons({ viewport }: { viewport(): Viewport }) {
+function OrbitButtons({ viewport }: { viewport(): Viewport }) {
   return (
     <div class="toolbar">
       <Button kind="icon" label="Turn left" icon={RotateCw} onClick={() => viewport().move({ turn: TURN })} />
