@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -47,6 +49,14 @@ def test_mirrored_nested_nodes_keep_faces_outward(tmp_path):
     assert np.sum(mesh.normals * (mesh.vertices - (-1, 0, 0)), axis=1) == pytest.approx(0.5)
 
 
+def test_the_usual_formats_and_pose_patches_import_no_other_formats_libraries():
+    script = (
+        "import sys, vidanimator.formats.meshes, vidanimator.formats.glb, vidanimator.edits.pose; print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"trimesh", "assimp_py", "DracoPy", "numba", "av", "scipy.interpolate"} & set(loaded)
+
+
 def test_concave_polygon_keeps_its_area(tmp_path):
     (tmp_path / "a.obj").write_text("v 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nf 1 2 3 4 5 6")
     assert shape(read_mesh(tmp_path / "a.obj")).area == pytest.approx(3)
@@ -62,6 +72,13 @@ def test_texture_is_found_in_another_case_behind_backslashes(tmp_path, ending):
     assert mesh.images == ((tmp_path / "maps/my skin.png").read_bytes(),)
     assert mesh.uvs[0].tolist() == [[0, 1], [1, 1], [0, 0]]
     assert [file.name.lower() for file in side_files(tmp_path / "a.obj")] == ["a.mtl", "my skin.png"]
+
+
+def test_texture_is_found_with_its_accents_spelt_as_macos_spells_them(tmp_path):
+    Image.new("RGB", (2, 2), "red").save(tmp_path / "te\N{COMBINING CIRCUMFLEX ACCENT}te.png")
+    (tmp_path / "a.obj").write_text(TEXTURED)
+    (tmp_path / "a.mtl").write_text("newmtl skin\nmap_Kd tête.png\n", "utf-8")
+    assert len(read_mesh(tmp_path / "a.obj").images) == 1
 
 
 @pytest.mark.parametrize(("line", "alpha"), [("d 0.25", 0.25), ("Tr 0.25", 0.75), ("d 1", 1), ("d 0", 1)])

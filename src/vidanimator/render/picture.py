@@ -2,13 +2,15 @@
 
 import numpy as np
 from jaxtyping import Float, UInt8
+from scipy import sparse
 
+from vidanimator.character.animation import skin_points
 from vidanimator.character.mesh import Mesh
 from vidanimator.formats.normals import unit, with_normals
 from vidanimator.formats.pieces import merge
-from vidanimator.render.camera import Camera, Points, frame_points
+from vidanimator.render.camera import Camera, Points
 from vidanimator.render.layers import Layer, lit_layer, outline_layer, scenery_layer
-from vidanimator.render.looks import LOOKS, Look
+from vidanimator.render.looks import Look
 from vidanimator.render.painted import Paint, add_glows, lay_planes, paint_whole_pixels
 from vidanimator.render.raster import BACKGROUND, SAMPLES, Band, Triangles, add_triangles, cover_sheer, cover_solid
 from vidanimator.render.resolve import encode_band, shade_other_pixels
@@ -19,7 +21,6 @@ from vidanimator.render.surface import prepare_surface
 
 BAND = 12  # rows drawn at a time, so that their samples stay in the processor's cache
 OUTLINE = 0.006  # character sizes
-PLAIN = Scene(LOOKS["custom"])
 
 Picture = UInt8[np.ndarray, "height width channels"]  # sRGB; a fourth channel is straight alpha
 
@@ -27,7 +28,7 @@ Picture = UInt8[np.ndarray, "height width channels"]  # sRGB; a fourth channel i
 class Painter:
     """Draws one mesh in any pose. `draw` may be called from several threads at once."""
 
-    def __init__(self, mesh: Mesh, width: int, height: int, scene: Scene = PLAIN) -> None:
+    def __init__(self, mesh: Mesh, width: int, height: int, scene: Scene) -> None:
         # Giving a mesh normals can add vertices: `sources` says which of the given mesh's each one copies.
         self.mesh, self.sources = with_normals(mesh)
         self._width, self._height, self._scene, self._lights = width, height, scene, light_table(scene.look)
@@ -56,6 +57,12 @@ class Painter:
         focal, on_body = camera.focal_length(self._height) / self._size, body_shadow(*casters, key, self._size)
         frame = Frame(all_points, all_normals, eye, focal, self._lights, on_body, look.toon)
         return self._draw_layers(layers, camera, frame, floor_shadow(*casters, key, self._size))
+
+    def draw_posed(self, weights: sparse.csr_array, pose: Float[np.ndarray, "bones 3 4"], camera: Camera) -> Picture:
+        """`draw`, with the mesh carried by its bones. `weights` has a row for each of `self.sources`."""
+        assert self.mesh.normals is not None
+        normals = skin_points(self.mesh.normals, weights, pose * np.array([1, 1, 1, 0]))
+        return self.draw(skin_points(self.mesh.vertices, weights, pose), normals, camera)
 
     def _draw_layers(
         self, layers: list[tuple[Layer, Points]], camera: Camera, frame: Frame, floor: FloorMap
@@ -111,13 +118,3 @@ def _list_triangles(
 def _grey(colour: str) -> float:
     """A colour's mean sRGB value: editors and browsers blend by alpha in sRGB."""
     return sum(bytes.fromhex(colour.removeprefix("#"))) / (3 * 255)
-
-
-def draw_still(
-    mesh: Mesh, camera: Camera | None = None, width: int = 512, height: int = 512, scene: Scene = PLAIN
-) -> Picture:
-    """A picture of a mesh that stands on y = 0. Without a camera, it is seen whole from the front."""
-    painter = Painter(mesh, width, height, scene)
-    assert painter.mesh.normals is not None
-    camera = camera or frame_points(mesh.vertices, width / height)
-    return painter.draw(painter.mesh.vertices, painter.mesh.normals, camera)
