@@ -5,6 +5,7 @@ A Jacobian's columns are a frame's root, angles and eye, then the clip's sizes a
 
 import numpy as np
 from jaxtyping import Float
+from numba import njit
 from scipy.spatial.transform import Rotation
 
 from vidanimator.body.kinematics import Turns
@@ -24,7 +25,7 @@ _paths = np.eye(len(NODE_PARENTS))
 for _node, _parent in enumerate(NODE_PARENTS[1:], 1):
     _paths[_node] += _paths[_parent]
 _PATHS = _paths[len(JOINTS) :]
-_TURNED_JOINTS, _TURNED_AXES = np.nonzero(BASIS.any(axis=2))
+_LEVERS = np.argwhere(_PATHS[:, : len(JOINTS), None, None] * BASIS)  # each marker, joint, axis and angle that moves it
 _SIZED = (_PATHS[:, None] * np.equal.outer(np.arange(len(SIZES)), NODE_SIZES)).reshape(-1, len(NODE_SIZES))
 
 
@@ -63,17 +64,23 @@ def place_markers(poses: Poses) -> tuple[Markers, Jacobian]:
     points = nodes[:, len(JOINTS) :]
 
     # A change in a rotation vector turns everything beyond its joint about a column of the right Jacobian of SO(3).
-    axes = (turns @ _right_jacobian(_rotation_vectors(poses)))[:, _TURNED_JOINTS, :, _TURNED_AXES].swapaxes(0, 1)
-    pivots = np.cross(nodes[:, _TURNED_JOINTS], axes)
-    twists = np.concatenate([axes, pivots], axis=-1).swapaxes(1, 2)  # frames, 6, turned axes
-    reach = _PATHS[:, _TURNED_JOINTS, None] * BASIS[_TURNED_JOINTS, _TURNED_AXES]  # markers, turned axes, angles
-    twists = (twists.reshape(frames * 6, -1) @ reach).reshape(len(reach), frames, 6, -1).swapaxes(0, 1)
-
+    axes = turns @ _right_jacobian(_rotation_vectors(poses))
     jacobian = np.zeros((*points.shape, COLUMNS))
     jacobian[..., :3] = np.eye(3)
-    jacobian[..., ANGLE_COLUMNS] = twists[:, :, 3:] - _cross_matrix(points) @ twists[:, :, :3]
+    _add_levers(jacobian, nodes, axes, _LEVERS, BASIS)
     jacobian[..., SIZE_COLUMNS] = (_SIZED @ bones).reshape(frames, -1, len(SIZES), 3).swapaxes(2, 3)
     return points, jacobian
+
+
+@njit(cache=True, nogil=True)
+def _add_levers(jacobian: Jacobian, nodes: np.ndarray, axes: Turns, levers: np.ndarray, basis: np.ndarray) -> None:
+    for frame in range(len(nodes)):
+        for lever in range(len(levers)):
+            marker, joint, axis, angle = levers[lever, 0], levers[lever, 1], levers[lever, 2], levers[lever, 3]
+            point, pivot, turn = nodes[frame, len(basis) + marker], nodes[frame, joint], axes[frame, joint]
+            for x, y, z in (0, 1, 2), (1, 2, 0), (2, 0, 1):
+                speed = turn[y, axis] * (point[z] - pivot[z]) - turn[z, axis] * (point[y] - pivot[y])
+                jacobian[frame, marker, x, 3 + angle] += basis[joint, axis, angle] * speed
 
 
 def camera_turn(camera: Float[np.ndarray, "3"]) -> Float[np.ndarray, "3 3"]:

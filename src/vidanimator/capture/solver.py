@@ -10,13 +10,16 @@ from typing import TypeVar
 
 import numpy as np
 from jaxtyping import Float
-from scipy.linalg import solveh_banded
+from scipy.linalg import cholesky_banded
+
+from vidanimator.capture.banded import add_products, place_blocks, solve_backward, solve_forward
 
 State = TypeVar("State")
 Step = tuple[Float[np.ndarray, "frames per_frame"], Float[np.ndarray, " shared"]]
 
 FIRST_DAMPING = 30.0  # cost for each squared radian or metre of a step, in each frame
 LEAST_DAMPING = 0.3
+BATCH = 4  # frames whose blocks are summed at once, so that they stay in the processor's cache
 SETTLED = 2e-3  # the share of the cost that a step must save for another to be taken
 
 
@@ -37,6 +40,20 @@ class Term:
     def cost(self) -> float:
         squares = np.sum((self.weights * self.differences()) ** 2, axis=-1)
         return float(np.sum(squares if self.outlier is None else self.outlier**2 * np.log1p(squares / self.outlier**2)))
+
+    def linearised(self) -> tuple[Float[np.ndarray, "frames rows"], Float[np.ndarray, "lags frames rows"]]:
+        """The weights of the Jacobian's rows in the gradient, and in the Hessian between frames `lag` apart."""
+        differences, frames, rows = self.differences(), len(self.values), self.values[0].size
+        weights, spans = np.broadcast_to(np.square(self.weights), differences.shape), len(differences)
+        if self.outlier is not None:
+            weights = weights / (1 + np.sum(weights * differences**2, axis=-1, keepdims=True) / self.outlier**2)
+        weights, differences = weights.reshape(spans, rows), differences.reshape(spans, rows)
+        pulls, couplings = np.zeros((frames, rows)), np.zeros((len(self.stencil), frames, rows))
+        for k, factor in enumerate(self.stencil):
+            pulls[k : k + spans] += factor * weights * differences
+            for lag, other in enumerate(self.stencil[k:]):
+                couplings[lag, k : k + spans] += factor * other * weights
+        return pulls, couplings
 
 
 def minimise(
@@ -64,56 +81,36 @@ def minimise(
 
 
 def solve_step(terms: list[Term], per_frame: int, damping: float, fit_shared: bool) -> Step:
-    blocks, gradient = _normal_equations(terms)
-    lags, frames, columns, _ = blocks.shape
-    own, shared = slice(per_frame), slice(per_frame, None)
-    blocks[0] += damping * np.eye(columns)
-
-    # LAPACK's lower band: for each unknown, the entries from the diagonal down.
-    rows = np.zeros((frames, per_frame, (lags + 1) * per_frame))
-    rows[..., : lags * per_frame] = blocks[..., own, own].transpose(1, 2, 0, 3).reshape(frames, per_frame, -1)
-    band = np.stack([rows[:, row, row : row + lags * per_frame] for row in range(per_frame)], axis=1)
-    border, corner = blocks[..., own, shared].sum(axis=0), blocks[..., shared, shared].sum(axis=(0, 1))
-    for lag in range(1, lags):
-        border[lag:] += blocks[lag, :-lag, shared, own].swapaxes(1, 2)
-        corner += blocks[lag, :, shared, shared].sum(axis=0).T
-
-    border = border.reshape(frames * per_frame, -1)
-    right = np.column_stack([-gradient[:, own].ravel(), *([border] if fit_shared else [])])
-    band = band.reshape(frames * per_frame, -1)[:, : frames * per_frame].T
-    solved = solveh_banded(band, right, overwrite_ab=True, lower=True, check_finite=False)
-    if not fit_shared:
-        return solved.reshape(frames, per_frame), np.zeros(len(corner))
-    reduced = border.T @ solved
-    shared_step = np.linalg.solve(corner - reduced[:, 1:], -gradient[:, shared].sum(axis=0) - reduced[:, 0])
-    return (solved[:, 0] - solved[:, 1:] @ shared_step).reshape(frames, per_frame), shared_step
+    band, border, corner, gradient = _normal_equations(terms, per_frame)
+    band[:, 0] += damping
+    corner += damping * len(gradient) * np.eye(len(corner))
+    factor = cholesky_banded(band[:, : len(band)].T, overwrite_ab=True, lower=True, check_finite=False).T
+    sides = np.ascontiguousarray(np.vstack([-gradient[:, :per_frame].ravel(), *([border.T] if fit_shared else [])]))
+    solve_forward(factor, sides)
+    own_step, reduced, shared_step = sides[0], sides[1:], np.zeros(len(corner))
+    if fit_shared:
+        pull = -gradient[:, per_frame:].sum(axis=0) - reduced @ own_step
+        shared_step = np.linalg.solve(corner - reduced @ reduced.T, pull)
+        own_step -= shared_step @ reduced
+    solve_backward(factor, own_step)
+    return own_step.reshape(-1, per_frame), shared_step
 
 
-def _normal_equations(
-    terms: list[Term],
-) -> tuple[Float[np.ndarray, "lags frames columns columns"], Float[np.ndarray, "frames columns"]]:
-    """The Hessian's block between each frame and the one `lag` after it, and the gradient."""
+def _normal_equations(terms: list[Term], per_frame: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The Hessian's band, border and corner, and each frame's share of the gradient."""
     frames, columns = len(terms[0].values), terms[0].jacobian.shape[-1]
-    blocks = np.zeros((max(len(term.stencil) for term in terms), frames, columns, columns))
-    gradient = np.zeros((frames, columns))
+    lags, shared = max(len(term.stencil) for term in terms), columns - per_frame
+    gradient, products = np.zeros((frames, columns)), []
     for term in terms:
-        differences = term.differences()
-        if not (spans := len(differences)):
-            continue
-        weights = np.broadcast_to(np.square(term.weights), differences.shape)
-        if term.outlier is not None:
-            weights = weights / (1 + np.sum(weights * differences**2, axis=-1, keepdims=True) / term.outlier**2)
-        weights, differences = weights.reshape(spans, -1), differences.reshape(spans, -1)
-        rows = weights.shape[1]
-        jacobian = np.broadcast_to(term.jacobian.reshape(-1, rows, columns), (frames, rows, columns))
-        pull = np.zeros((frames, rows))
-        for lag, factor in enumerate(term.stencil):
-            pull[lag : lag + spans] += factor * weights * differences
-            coupling = np.zeros((frames - lag, rows))
-            for k in range(len(term.stencil) - lag):
-                coupling[k : k + spans] += term.stencil[k] * term.stencil[k + lag] * weights
-            blocks[lag, : frames - lag] += jacobian[: frames - lag].swapaxes(1, 2) @ (
-                coupling[..., None] * jacobian[lag:]
-            )
-        gradient += (pull[:, None] @ jacobian)[:, 0]
-    return blocks, gradient
+        pulls, couplings = term.linearised()
+        jacobian = np.ascontiguousarray(term.jacobian.reshape(len(term.jacobian), -1, columns))
+        gradient += (pulls[:, None] @ jacobian)[:, 0]
+        products.append((jacobian, couplings))
+    band, border = np.zeros((frames * per_frame, lags * per_frame)), np.zeros((frames, per_frame, shared))
+    corner, blocks = np.zeros((shared, shared)), np.empty((BATCH, lags, columns, columns))
+    for first in range(0, frames, BATCH):
+        blocks[:] = 0
+        for jacobian, couplings in products:
+            add_products(blocks, first, jacobian, couplings)
+        place_blocks(blocks, first, band, border, corner)
+    return band, border.reshape(-1, shared), corner, gradient

@@ -56,17 +56,18 @@ def all_terms(poses: Poses, seen: Observations, planted: Float[np.ndarray, "fram
     points, jacobian = place_markers(poses)
     terms = [_image(points, jacobian, poses, seen), _shape(points, jacobian, seen), *_body(poses, seen)]
     terms += _carrying(poses, seen)
-    points, jacobian = to_world(points, jacobian, poses.camera)
-    terms += _dynamics(points, jacobian, seen)
-    return terms if planted is None else terms + _floor(points[:, SOLES], jacobian[:, SOLES], seen, planted)
+    terms += _dynamics(points, jacobian, poses, seen)
+    if planted is not None:
+        terms += _floor(*to_world(points[:, SOLES], jacobian[:, SOLES], poses.camera), seen, planted)
+    return terms
 
 
 def _image(points: Markers, jacobian: Jacobian, poses: Poses, seen: Observations) -> Term:
-    points, jacobian = (points - poses.eye[:, None]) @ seen.view, seen.view.swapaxes(1, 2)[:, None] @ jacobian
-    jacobian[..., EYE_COLUMNS] = -jacobian[..., :3]
+    points, axes = (points - poses.eye[:, None]) @ seen.view, seen.view.swapaxes(1, 2)[:, None]
     depth = np.maximum(-points[..., 2:], 0.1)
     rays = points[..., :2] / depth
-    slopes = (jacobian[:, :, :2] + rays[..., None] * jacobian[:, :, 2:]) / depth[..., None]
+    slopes = (axes[:, :, :2] + rays[..., None] * axes[:, :, 2:]) / depth[..., None] @ jacobian
+    slopes[..., EYE_COLUMNS] = -slopes[..., :3]
     errors = np.full((len(MARKER), 1), IMAGE_ERROR)
     errors[markers("hip")] = HIP_IMAGE_ERROR
     return Term(rays - seen.rays, slopes, (seen.distance[:, None] * seen.trust)[..., None] / errors, outlier=OUTLIER)
@@ -114,22 +115,20 @@ def _carrying(poses: Poses, seen: Observations) -> list[Term]:
     ]
 
 
-def _dynamics(points: Markers, jacobian: Jacobian, seen: Observations) -> list[Term]:
-    step, level = seen.step[0], [0, 2]
-    support = np.zeros(len(MARKER))
+def _dynamics(points: Markers, jacobian: Jacobian, poses: Poses, seen: Observations) -> list[Term]:
+    step, support = seen.step[0], np.zeros(len(MARKER))
     support[SOLES] = 1 / len(SOLES)
     balance = np.interp(seen.legless, (0, 1), BALANCE_ERRORS)[:, None, None]
-    mass, lean = MASSES[None], (MASSES - support)[None]
+
+    def along_floor(shares: np.ndarray) -> tuple[Markers, Jacobian]:
+        mixed, slopes = to_world(shares[None] @ points, _mix(shares[None], jacobian), poses.camera)
+        return mixed[:, :, ::2], slopes[:, :, ::2]
+
     return [
         Term(points, jacobian, seen.unbroken(4) / (JERK * step**3), stencil=(-1, 3, -3, 1), outlier=SNAP),
-        Term(
-            (mass @ points)[..., level],
-            _mix(mass, jacobian)[:, :, level],
-            seen.unbroken(3) / (BODY_ACCELERATION * step**2),
-            stencil=(1, -2, 1),
-        ),
+        Term(*along_floor(MASSES), seen.unbroken(3) / (BODY_ACCELERATION * step**2), stencil=(1, -2, 1)),
         # Whoever does not fall keeps their weight over their feet, which shows which way is down, even in a bow.
-        Term((lean @ points)[..., level], _mix(lean, jacobian)[:, :, level], 1 / balance, outlier=UNBALANCED),
+        Term(*along_floor(MASSES - support), 1 / balance, outlier=UNBALANCED),
     ]
 
 

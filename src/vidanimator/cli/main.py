@@ -14,10 +14,16 @@ from vidanimator.errors import InputError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 YOUNG_OBJECTS = 50_000  # between collections; at the default of 700, imports spend a tenth of their time in them
+SWITCH_INTERVAL = 0.0002  # seconds for which an import may keep Python's lock from a thread that feeds a model
+# Stages run side by side, and idle threads of these libraries would spin on the cores that the others need.
+QUIET_THREADS = {"OPENBLAS_NUM_THREADS": "1", "OMP_WAIT_POLICY": "PASSIVE"}
 
 
 def main() -> None:
     gc.set_threshold(YOUNG_OBJECTS)
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    for name, value in QUIET_THREADS.items():
+        os.environ.setdefault(name, value)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a file's name may not fit the terminal's encoding
