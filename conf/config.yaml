@@ -14,3 +14,4 @@ motion: {fps: 30, in_place: false, mirror: false, loop: false}
 render: {aspect: landscape, size: 720, width: null, height: null, layout: single}
 outputs: [glb, bvh, mp4]
 artifacts: artifacts
+device: auto

@@ -121,6 +121,7 @@ class Project:
     render: RenderConfig
     outputs: Annotated[list[str], values.several_of(*OUTPUT_FILES)]
     artifacts: Annotated[Path, values.path]
+    device: Annotated[str, values.one_of(AUTO, "cpu", "gpu", synonyms={"cuda": "gpu", "mps": "gpu"})]
     # ListedPatch objects. They are set after composition: OmegaConf would take `${...}` in a note for a reference.
     patches: Any = None
 

@@ -15,7 +15,8 @@ from prefect_dask import DaskTaskRunner
 
 from vidanimator.errors import InputError
 from vidanimator.flows.jobs import WORKER_DIED, Job, Outcome, attempt, failure
-from vidanimator.flows.server import LOOPBACK, users_api
+from vidanimator.flows.server import users_api
+from vidanimator.listening import LOOPBACK
 
 CONNECT_SECONDS = 10
 # The flow and its parameters travel to the workers with every task, so what must stay here is passed beside them.

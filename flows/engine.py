@@ -1,7 +1,6 @@
 """The Prefect flow that completes a run's steps, and the thread that it runs in."""
 
 import contextvars
-import importlib
 import sys
 import threading
 import time
@@ -11,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from vidanimator.flows.detection import STAGE as DETECT
-from vidanimator.flows.server import prefect_api
+from vidanimator.flows.server import has_started, prefect_api
 from vidanimator.tasks.execution import Execution
 from vidanimator.tasks.step import Step
 
@@ -56,16 +55,15 @@ class FlowRun:
 
 def run_steps(execution: Execution, scratch: Path) -> None:
     """Detection takes longest and needs nothing else, so it begins while Prefect starts. Its task then waits for it."""
+
+    def head_start(step: Step) -> None:
+        with suppress(Exception):  # the execution has noted it
+            execution.complete(step, apart=True)
+
     for step in execution.steps:
-        if step.stage == DETECT and step not in execution.entries:
-            importlib.import_module(step.module)  # now, since imports in two threads only hold each other up
-            threading.Thread(target=_head_start, args=[execution, step], name=THREAD, daemon=True).start()
+        if step.stage == DETECT and step not in execution.entries and not has_started():
+            threading.Thread(target=head_start, args=[step], name=THREAD, daemon=True).start()
     FlowRun(scratch).complete(execution, execution.steps)
-
-
-def _head_start(execution: Execution, step: Step) -> None:
-    with suppress(Exception):  # the execution has noted it
-        execution.complete(step)
 
 
 def still_computing() -> bool:

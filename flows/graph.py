@@ -59,15 +59,20 @@ def build_graph(project: Project) -> Graph:
 
     path, up, forward = project.character.path, project.character.up, project.character.forward
     mesh = step("character", "character_mesh", depends=read_with(path), path=path)
-    axes = step("character", "character_axes", mesh=mesh, up=up, forward=forward) if AUTO in (up, forward) else None
+    torch: dict[str, Any] = {"device": project.device}
+    axes = None
+    if AUTO in (up, forward):
+        axes = step("character", "character_axes", mesh=mesh, up=up, forward=forward, **torch)
     character = step("character", mesh=mesh, axes=axes or (up, forward), height=project.character.height)
-    rig = step("weights", character=character)
+    rig = step("weights", character=character, **torch)
     # A step for each patch, so that one more edit costs the same however many came before it.
     edits = project.enabled_patches(RigPatch)
     for index in range(max(len(edits), 1)):
         rig = step("weight_edits", character=character, rig=rig, patches=edits[index : index + 1])
 
-    moved = step("transfer", f"transfer_{project.transfer.option}", motion=motion, character=character, rig=rig)
+    rigged: dict[str, Any] = {"motion": motion, "character": character, "rig": rig}
+    method = project.transfer.option
+    moved = step("transfer", f"transfer_{method}", **rigged, **(torch if method == "learned" else {}))
     switches: dict[str, Any] = {"feet": polish.feet, "floor": polish.floor, "arms": polish.arms}
     animation = step("polish", animation=moved, motion=motion, character=character, **switches)
     quality = step("polish", "polish_quality", animation=animation, motion=motion, character=character)

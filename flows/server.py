@@ -2,7 +2,6 @@
 
 import asyncio
 import contextvars
-import gc
 import os
 import secrets
 import socket
@@ -15,6 +14,7 @@ from typing import Any
 
 from vidanimator.errors import InputError
 from vidanimator.listening import LOOPBACK, listen
+from vidanimator.tasks.importing import long_lived_objects
 
 # Prefect reads these when it is first imported.
 _NO_TELEMETRY = {
@@ -31,6 +31,11 @@ _MERGED: list[Any] = []  # a caller's settings, and those with ours: merging the
 def users_api() -> str:
     """The address of the user's own server, or nothing."""
     return os.environ.get("PREFECT_API_URL", "")
+
+
+def has_started() -> bool:
+    """Whether this process already has a server to talk to."""
+    return users_api() in _SETTINGS
 
 
 def quieten_prefect() -> None:
@@ -64,13 +69,8 @@ def prefect_api(scratch: Path) -> Iterator[None]:
 
 def _connect(url: str, scratch: Path) -> dict[Any, Any]:
     quieten_prefect()
-    collecting = gc.isenabled()
-    gc.disable()  # these imports make no garbage, and looking for it takes a fifth of their time
-    try:
+    with long_lived_objects():
         return _reach(url) if url else _embed(scratch)
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _reach(url: str) -> dict[Any, Any]:
@@ -115,7 +115,7 @@ def _serve(listener: socket.socket) -> None:
     from prefect.server.api.server import create_app
 
     # Without its lifespan the app runs no migrations and no background services.
-    server = uvicorn.Server(uvicorn.Config(create_app(ephemeral=True), lifespan="off", log_config=None))
+    server = uvicorn.Server(uvicorn.Config(create_app(ephemeral=True), lifespan="off", ws="none", log_config=None))
     loop = asyncio.new_event_loop()
     threading.Thread(target=contextvars.copy_context().run, args=[loop.run_forever], daemon=True).start()
     asyncio.run_coroutine_threadsafe(_create_tables(), loop).result()

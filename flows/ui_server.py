@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from vidanimator.errors import InputError
-from vidanimator.flows.server import LOOPBACK, bypass_proxy
-from vidanimator.listening import listen
+from vidanimator.flows.server import bypass_proxy
+from vidanimator.listening import LOOPBACK, listen
 
 USUAL_PORT = 4200
 GRACE = 5  # seconds that the server gets to stop

@@ -5,5 +5,5 @@ from vidanimator.reporting import Reporter
 from vidanimator.rigging.orientation import settle_axes
 
 
-def run(reporter: Reporter, mesh: Mesh, up: str, forward: str) -> tuple[str, str]:
-    return settle_axes(mesh, up, forward, reporter)
+def run(reporter: Reporter, mesh: Mesh, up: str, forward: str, device: str) -> tuple[str, str]:
+    return settle_axes(mesh, up, forward, reporter, device)

@@ -1,19 +1,17 @@
 """One run's steps against the store: each is found there, or computed exactly once and added."""
 
-import importlib
-import threading
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from vidanimator.reporting import Reporter
 from vidanimator.store.entries import Entry
 from vidanimator.store.lease import Lease
+from vidanimator.tasks.apart import run_apart
+from vidanimator.tasks.importing import IMPORTING, import_task
 from vidanimator.tasks.keys import Keys
 from vidanimator.tasks.step import Step
-
-# Two threads that import one large library at once can each see it half loaded.
-_IMPORTING = threading.Lock()
 
 
 class Watcher:
@@ -47,8 +45,11 @@ class Execution:
                 self.entries[step] = entry
         return len(self.entries) == len(self.steps)
 
-    def complete(self, step: Step) -> None:
-        """Get the step's entry, given those of its inputs. A failure stops the other steps too."""
+    def complete(self, step: Step, apart: bool = False) -> None:
+        """Get the step's entry, given those of its inputs. A failure stops the other steps too.
+
+        With `apart`, it is computed in a process of its own.
+        """
         if step in self.entries:
             return
         self.watcher.started(step.stage)
@@ -56,7 +57,7 @@ class Execution:
             key = self._keys.of(step, self.entries)
             with self._store.exclusive(key, waiting=self.check):
                 found = self._store.find(step.stage, key)  # another run may have got there first
-                self.entries[step] = found or self._store.add(step.stage, key, lambda draft: self._run(step, draft))
+                self.entries[step] = found or self._store.add(step.stage, key, partial(self._run, step, apart))
         except Exception as error:
             self.stop(error)
             raise
@@ -71,11 +72,11 @@ class Execution:
         if self.errors:
             raise Stopped
 
-    def _run(self, step: Step, draft: Path) -> tuple[object, list[str]]:
+    def _run(self, step: Step, apart: bool, draft: Path) -> tuple[object, list[str]]:
         start = time.perf_counter()
-        with _IMPORTING:
+        with IMPORTING:  # loading an entry imports its classes
             self.check()
-            task = importlib.import_module(step.module)
+            task = None if apart else import_task(step.module)
             # Always through the store, so that a result is the same whether or not its inputs were cached.
             loaded = {source: self.entries[source].load() for source in step.inputs}
         arguments = {name: loaded[item] if isinstance(item, Step) else item for name, item in step.arguments.items()}
@@ -83,7 +84,7 @@ class Execution:
             arguments["file"] = draft / step.file
         reporter = _StepReporter(self, step.stage)
         self.check()
-        value = task.run(reporter, **arguments)
+        value = task.run(reporter, **arguments) if task else run_apart(step.module, reporter, arguments)
         self._keys.confirm(step, self.entries)
         self.seconds[step] = time.perf_counter() - start
         return value, reporter.warnings

@@ -8,5 +8,5 @@ from vidanimator.reporting import Reporter
 from vidanimator.transfer.learned import transfer_learned
 
 
-def run(reporter: Reporter, motion: Motion, character: Character, rig: Rig) -> Animation:
-    return transfer_learned(motion, character, rig)
+def run(reporter: Reporter, motion: Motion, character: Character, rig: Rig, device: str) -> Animation:
+    return transfer_learned(motion, character, rig, device=device)

@@ -6,5 +6,5 @@ from vidanimator.reporting import Reporter
 from vidanimator.rigging.predict import predict_rig
 
 
-def run(reporter: Reporter, character: Character) -> Rig:
-    return predict_rig(character)
+def run(reporter: Reporter, character: Character, device: str) -> Rig:
+    return predict_rig(character, device=device)

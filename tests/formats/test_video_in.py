@@ -61,7 +61,7 @@ def assert_shown_as_written(path, start=0.0, end=2.0, count=60, size=(64, 48), g
 def test_every_container_and_rotation_shows_the_same_frames(tmp_path, name, settings):
     path, size = write(tmp_path / name, **settings), settings.get("size", (64, 48))
     info = probe_video(path)
-    assert (info.width, info.height, info.has_sound) == (*size, False)
+    assert (info.width, info.height) == size
     assert info.duration == pytest.approx(2, abs=1 / 30)
     assert_shown_as_written(path, size=size)
     assert_shown_as_written(path, 0.99, 1.49, 15, size)

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 import httpx
 
 from vidanimator.conf.project_file import read_project_file
+from vidanimator.listening import listen
 from vidanimator.server.document import Document
-from vidanimator.server.launch import Server, listen
+from vidanimator.server.launch import Server
 from vidanimator.server.studio import Studio
 from vidanimator.store.lease import open_store
 

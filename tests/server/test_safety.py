@@ -8,10 +8,10 @@ from urllib.parse import quote
 import pytest
 
 from tests.server.projects import files_in, textured_pyramid, write_motion, zipped
+from vidanimator.listening import listen
 from vidanimator.sample_files import SAMPLE_VIDEO
 from vidanimator.server import uploads
 from vidanimator.server.guard import MESSAGE_LIMIT
-from vidanimator.server.launch import listen
 
 SECRET = "not the studio's to read"
 

@@ -16,7 +16,8 @@ from tests.server.projects import files_in, turn, write_project
 from tests.server.serving import DEADLINE, Client
 from vidanimator.conf.project_file import read_project_file
 from vidanimator.errors import InputError
-from vidanimator.server.launch import listen, serve
+from vidanimator.listening import listen
+from vidanimator.server.launch import serve
 
 
 def saved(client):

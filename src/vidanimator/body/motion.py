@@ -8,7 +8,6 @@ from jaxtyping import Float
 from vidanimator.body.kinematics import Positions, Turns, local_to_world
 from vidanimator.body.skeleton import HIP_SOCKETS, PARENTS
 
-LONGEST_CLIP = 600.0  # seconds
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,11 @@ def add_products(blocks: np.ndarray, first: int, jacobian: np.ndarray, couplings
     last, columns = len(jacobian) - 1, jacobian.shape[2]
     for frame in range(first, min(first + len(blocks), frames)):
         for lag in range(min(lags, frames - frame)):
-            block, here, there = blocks[frame - first, lag], jacobian[min(frame, last)], jacobian[min(frame + lag, last)]
+            block, here, there = (
+                blocks[frame - first, lag],
+                jacobian[min(frame, last)],
+                jacobian[min(frame + lag, last)],
+            )
             for row in range(rows):
                 coupling = couplings[lag, frame, row]
                 if coupling != 0:

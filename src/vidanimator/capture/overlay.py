@@ -11,8 +11,8 @@ from vidanimator.body.motion import Motion
 from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS, SIDES
 from vidanimator.capture.landmarks import FOCAL_LENGTH
 from vidanimator.formats.bvh import END_SITES
-from vidanimator.formats.video_in import read_frames
-from vidanimator.formats.video_out import write_mp4
+from vidanimator.formats.nearest_frames import nearest_frames
+from vidanimator.formats.video_out import even_size, write_mp4
 from vidanimator.reporting import SILENT, Reporter
 
 LONGEST_SIDE = 1280  # pixels
@@ -48,14 +48,9 @@ def joints_in_video(motion: Motion) -> Float[np.ndarray, "frames points 3"]:
 def _pictures(motion: Motion, video: Path, reporter: Reporter) -> Iterator[np.ndarray]:
     assert motion.confidence is not None
     assert motion.contacts is not None
-    points, source = joints_in_video(motion), read_frames(video, motion.start, np.inf)
-    now, coming = next(source), next(source, None)
-    scale = min(LONGEST_SIDE / max(now[1].size), 1)
-    width, height = (max(2 * round(scale * side / 2), 2) for side in now[1].size)
-    for frame, time in enumerate(motion.times):
-        while coming is not None and coming[0] - time < time - now[0]:
-            now, coming = coming, next(source, None)
-        picture = now[1].resize((width, height), Image.Resampling.BILINEAR)
+    points = joints_in_video(motion)
+    for frame, source in enumerate(nearest_frames(video, motion.times)):
+        picture = source.resize(even_size(source.size, LONGEST_SIDE), Image.Resampling.BILINEAR)
         if motion.confidence[frame].any():
             _draw(picture, points[frame], motion.confidence[frame], motion.contacts[frame])
         reporter.progress(frame + 1, motion.frames)

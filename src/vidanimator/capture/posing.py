@@ -77,9 +77,11 @@ def _add_levers(jacobian: Jacobian, nodes: np.ndarray, axes: Turns, levers: np.n
     for frame in range(len(nodes)):
         for lever in range(len(levers)):
             marker, joint, axis, angle = levers[lever, 0], levers[lever, 1], levers[lever, 2], levers[lever, 3]
-            point, pivot, turn = nodes[frame, len(basis) + marker], nodes[frame, joint], axes[frame, joint]
-            for x, y, z in (0, 1, 2), (1, 2, 0), (2, 0, 1):
-                speed = turn[y, axis] * (point[z] - pivot[z]) - turn[z, axis] * (point[y] - pivot[y])
+            point = len(basis) + marker
+            for x in range(3):
+                y, z = (x + 1) % 3, (x + 2) % 3
+                speed = axes[frame, joint, y, axis] * (nodes[frame, point, z] - nodes[frame, joint, z])
+                speed -= axes[frame, joint, z, axis] * (nodes[frame, point, y] - nodes[frame, joint, y])
                 jacobian[frame, marker, x, 3 + angle] += basis[joint, axis, angle] * speed
 
 

@@ -4,7 +4,8 @@ import numpy as np
 from jaxtyping import Float
 
 from vidanimator.body.kinematics import continuous
-from vidanimator.body.motion import LONGEST_CLIP, Motion
+from vidanimator.body.limits import LONGEST_CLIP
+from vidanimator.body.motion import Motion
 from vidanimator.errors import InputError
 
 FRAME_SLACK = 0.01  # of a frame: rounding in times must not drop the last one

@@ -42,6 +42,7 @@ Settings, with their defaults:
   outputs                         any of glb, bvh, mp4, gif, webm, obj, usd,
                                   fbx and overlay ([glb,bvh,mp4])
   artifacts                       the cache's folder (./artifacts)
+  device                          of the networks: auto, cpu or gpu (auto)
 """
 
 

@@ -14,7 +14,7 @@ from vidanimator.errors import InputError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 YOUNG_OBJECTS = 50_000  # between collections; at the default of 700, imports spend a tenth of their time in them
-SWITCH_INTERVAL = 0.0002  # seconds for which an import may keep Python's lock from a thread that feeds a model
+SWITCH_INTERVAL = 0.0005  # seconds for which an import may keep Python's lock from a thread that feeds a model
 # Stages run side by side, and idle threads of these libraries would spin on the cores that the others need.
 QUIET_THREADS = {"OPENBLAS_NUM_THREADS": "1", "OMP_WAIT_POLICY": "PASSIVE"}
 

@@ -14,7 +14,7 @@ from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
 from jaxtyping import UInt8
 
-from vidanimator.body.motion import LONGEST_CLIP
+from vidanimator.body.limits import LONGEST_CLIP
 from vidanimator.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,7 +34,6 @@ class VideoInfo:
     fps: float  # the average, where the rate varies
     width: int  # pixels, as shown
     height: int
-    has_sound: bool
 
 
 def probe_video(path: Path) -> VideoInfo:
@@ -51,7 +50,7 @@ def probe_video(path: Path) -> VideoInfo:
         duration = _true_duration(container, stream, first.time, 1 / fps, path)
         if len(opening) == 1:
             raise InputError(f"{path} is a single picture; give a video of a person moving.")
-        return VideoInfo(duration, fps, width, height, bool(container.streams.audio))
+        return VideoInfo(duration, fps, width, height)
 
 
 def clip_span(path: Path, info: VideoInfo, start: float | None, end: float | None) -> tuple[float, float]:
@@ -78,7 +77,7 @@ def read_frames(path: Path, start: float, end: float, least_step: float = 0.0) -
 def read_pixels(
     path: Path, start: float, end: float, least_step: float = 0.0
 ) -> Iterator[tuple[float, UInt8[np.ndarray, "rows columns 4"], int]]:
-    """The same frames in RGBA as they are stored, each with the counter-clockwise quarter turns that show it upright."""
+    """The same frames in RGBA as they are stored, with the counter-clockwise quarter turns that show each upright."""
     converter = VideoReformatter()
     # In a file with no index, a seek can land past the key frame that `start` needs. Then try from further back.
     for lead in (0.0, SEEK_RETRY, start):
@@ -106,7 +105,9 @@ def read_pixels(
 def _pixels(frame: av.VideoFrame, stream: VideoStream, converter: VideoReformatter) -> np.ndarray:
     width, height = _stored_size(frame, stream)
     scale = min(1.0, LONGEST_SIDE / max(width, height))
-    converted = converter.reformat(frame, round(scale * width), round(scale * height), "rgba", interpolation="AREA")
+    converted = converter.reformat(
+        frame, round(scale * width), round(scale * height), "rgba", interpolation="AREA", threads=1
+    )
     return np.ascontiguousarray(converted.to_ndarray())
 
 

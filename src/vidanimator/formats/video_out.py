@@ -76,3 +76,9 @@ def write_video(
 
 
 write_mp4 = partial(write_video, MP4)
+
+
+def even_size(size: tuple[int, int], longest_side: int) -> tuple[int, int]:
+    """A picture's size as the encoders take it, scaled down if it is longer than that."""
+    width, height = (max(2 * round(min(longest_side / max(size), 1) * side / 2), 2) for side in size)
+    return width, height

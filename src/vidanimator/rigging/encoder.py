@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch_geometric.nn import MessagePassing
 
 from vidanimator.rigging.cloud import PATCHES, Cloud
 
@@ -29,7 +28,7 @@ class Batch:
     sample_patches: Tensor
 
 
-def make_batch(clouds: Sequence[Cloud], device: str = "cpu") -> Batch:
+def make_batch(clouds: Sequence[Cloud], device: torch.device | str = "cpu") -> Batch:
     def stacked(name: str, dtype: torch.dtype = torch.float32) -> Tensor:
         return torch.as_tensor(np.stack([getattr(cloud, name) for cloud in clouds]), dtype=dtype, device=device)
 
@@ -48,33 +47,29 @@ def make_batch(clouds: Sequence[Cloud], device: str = "cpu") -> Batch:
     )
 
 
-class EdgeConv(MessagePassing):
+class EdgeConv(nn.Module):
     """`max over j of (A x_j + P (p_j - p_i)) + B x_i`: the edge function is linear, so it runs once a point."""
 
     def __init__(self, inputs: int, outputs: int, reach: float) -> None:
-        super().__init__(aggr=None, node_dim=0)
+        super().__init__()
         self.reach = reach
         self.sent, self.kept = nn.Linear(inputs, outputs, bias=False), nn.Linear(inputs, outputs)
         self.offset = nn.Linear(3, outputs, bias=False)
 
     def forward(self, features: Tensor, points: Tensor, sources: Tensor) -> Tensor:
         """`sources` lists the neighbours of each cloud's first points; those points get new features."""
-        clouds, targets, degree = sources.shape
+        clouds, targets, _ = sources.shape
         # Half precision cannot hold the small difference between two large positions.
         with torch.autocast(points.device.type, enabled=False):
             place = self.offset(points / self.reach)
         sent = (self.sent(features) + place).flatten(0, 1)
-        edges = torch.stack([sources.flatten(), torch.arange(sources.numel(), device=sources.device) // degree])
-        with torch.no_grad():
-            winners = self.propagate(edges, x=sent, degree=degree, size=(len(sent), clouds * targets))
-        # Only the winning edge of each channel has a gradient, so only that edge is gathered again.
-        pooled = sent.gather(0, sources.flatten(0, 1).gather(1, winners)).view(clouds, targets, -1)
-        return functional.gelu(pooled - place[:, :targets] + self.kept(features[:, :targets]))
+        if torch.is_grad_enabled():
+            from vidanimator.rigging.edges import strongest_messages  # its imports take longer than rigging a mesh
 
-    def aggregate(self, inputs: Tensor, degree: int) -> Tensor:
-        """Which of a point's edges holds each channel's maximum. Every point has the same number, in a row."""
-        edges = inputs.view(-1, degree, 1, inputs.shape[-1]).permute(0, 3, 1, 2)
-        return functional.max_pool2d(edges, (degree, 1), return_indices=True)[1].flatten(1)
+            pooled = strongest_messages(sent, sources.flatten(0, 1)).view(clouds, targets, -1)
+        else:
+            pooled = sent[sources].amax(dim=2)
+        return functional.gelu(pooled - place[:, :targets] + self.kept(features[:, :targets]))
 
 
 class Attention(nn.Module):

@@ -64,10 +64,10 @@ def save_weights(network: nn.Module, path: Path) -> None:
     np.savez_compressed(path, **{name: value.cpu().half().numpy() for name, value in network.state_dict().items()})
 
 
-def load_weights(network: Network, path: Path) -> Network:
+def load_weights(network: Network, path: Path, device: torch.device | str = "cpu") -> Network:
     with np.load(path) as arrays:
         network.load_state_dict({name: torch.from_numpy(arrays[name]) for name in arrays.files})
-    return network.eval()
+    return network.eval().to(device)
 
 
 def _read_patches(patches: Tensor, batch: Batch) -> Tensor:

@@ -3,10 +3,16 @@
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from vidanimator.character.axes import DIRECTIONS, ORIENTATIONS
 from vidanimator.character.mesh import Mesh
+from vidanimator.character.surface import sample_surfaces
 from vidanimator.reporting import SILENT, Reporter
+from vidanimator.rigging.cloud import SAMPLES, make_cloud
+from vidanimator.rigging.devices import choose_device
+from vidanimator.rigging.encoder import make_batch
+from vidanimator.rigging.networks import OrientationNetwork, load_weights
 from vidanimator.seed import SEED
 
 WEIGHTS_FILE = Path(__file__).with_name("orientation.npz")
@@ -19,13 +25,15 @@ SURE = 0.7  # probability from which a guess is taken
 RULED_OUT = 0.1  # probability under which the usual axis is not kept, even in doubt
 
 
-def settle_axes(mesh: Mesh, up: str, forward: str, reporter: Reporter = SILENT) -> tuple[str, str]:
+def settle_axes(
+    mesh: Mesh, up: str, forward: str, reporter: Reporter = SILENT, device: str = "auto"
+) -> tuple[str, str]:
     """Replace `auto` with an axis. A guess that turns the mesh is reported, and so is doubt."""
     if "auto" not in (up, forward):
         return up, forward
     odds = {
         axes: chance * UP_PRIOR[axes[0]]
-        for axes, chance in orientation_odds(mesh).items()
+        for axes, chance in orientation_odds(mesh, device=device).items()
         if up in ("auto", axes[0]) and forward in ("auto", axes[1])
     }
     ups = {axis: sum(chance for axes, chance in odds.items() if axes[0] == axis) for axis in DIRECTIONS}
@@ -41,23 +49,19 @@ def settle_axes(mesh: Mesh, up: str, forward: str, reporter: Reporter = SILENT) 
     return found_up, found_forward
 
 
-def orientation_odds(mesh: Mesh, weights_file: Path = WEIGHTS_FILE) -> dict[tuple[str, str], float]:
+def orientation_odds(
+    mesh: Mesh, weights_file: Path = WEIGHTS_FILE, device: str = "auto"
+) -> dict[tuple[str, str], float]:
     """The probability of each (up, forward).
 
     The network sees the mesh in all 24 orientations, so the answer does not depend on the one that it came in.
     """
-    import torch
-
-    from vidanimator.character.surface import sample_surfaces
-    from vidanimator.rigging.cloud import SAMPLES, make_cloud
-    from vidanimator.rigging.encoder import make_batch
-    from vidanimator.rigging.networks import OrientationNetwork, load_weights
-
     cloud = make_cloud(sample_surfaces(mesh.vertices, mesh.faces, SAMPLES, np.random.default_rng(SEED))[0])
     turns, directions = np.array(list(ORIENTATIONS.values())), np.array(list(DIRECTIONS.values()))
+    place = choose_device(device)
     with torch.inference_mode():
-        logits = load_weights(OrientationNetwork(), weights_file)(make_batch([cloud.mapped(turn) for turn in turns]))
-        answers = logits.softmax(dim=-1).numpy()
+        views = make_batch([cloud.mapped(turn) for turn in turns], place)
+        answers = load_weights(OrientationNetwork(), weights_file, place)(views).softmax(dim=-1).cpu().numpy()
     # Each view's answer, in the file's own axes.
     ups, forwards = np.einsum("vra,vaf->rvf", answers, directions @ turns @ directions.T > 0.5)
     # The facing is read from the views in which that up axis is up.

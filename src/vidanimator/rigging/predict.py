@@ -11,6 +11,7 @@ from vidanimator.character.rig import Rig
 from vidanimator.character.surface import join_surfaces, sample_surfaces
 from vidanimator.character.upright import Character
 from vidanimator.rigging.cloud import SAMPLES, make_cloud
+from vidanimator.rigging.devices import choose_device
 from vidanimator.rigging.encoder import make_batch
 from vidanimator.rigging.labels import LABEL_MIRROR, PART_OF_LABEL, labels_to_parts
 from vidanimator.rigging.limbs import drop_strays, number_limbs
@@ -23,11 +24,13 @@ DRAWS = 4  # sets of samples; the network sees each as it is and mirrored, and i
 _FLIP = np.array([-1.0, 1.0, 1.0])
 
 
-def predict_rig(character: Character, weights_file: Path = WEIGHTS_FILE) -> Rig:
+def predict_rig(character: Character, weights_file: Path = WEIGHTS_FILE, device: str = "auto") -> Rig:
     surfaces = sample_surfaces(character.points, character.faces, SAMPLES, np.random.default_rng(SEED), DRAWS)
     clouds = [make_cloud(surface) for surface in surfaces]
+    place = choose_device(device)
     with torch.inference_mode():
-        logits, found = _network(weights_file)(make_batch(clouds + [cloud.mapped(np.diag(_FLIP)) for cloud in clouds]))
+        views = make_batch(clouds + [cloud.mapped(np.diag(_FLIP)) for cloud in clouds], place)
+        logits, found = (answer.cpu() for answer in _network(weights_file, place)(views))
         shares = logits.softmax(dim=-1).numpy()
     sampled = np.concatenate(shares[:DRAWS] + shares[DRAWS:, :, LABEL_MIRROR]) / 2
     placed = (found[:DRAWS].numpy() + found[DRAWS:, MIRROR].numpy() * _FLIP) / 2
@@ -45,5 +48,5 @@ def predict_rig(character: Character, weights_file: Path = WEIGHTS_FILE) -> Rig:
 
 
 @cache
-def _network(weights_file: Path) -> RigNetwork:
-    return load_weights(RigNetwork(), weights_file)
+def _network(weights_file: Path, device: torch.device) -> RigNetwork:
+    return load_weights(RigNetwork(), weights_file, device)

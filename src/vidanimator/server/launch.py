@@ -1,7 +1,6 @@
 """Starting and stopping the studio's server."""
 
 import gc
-import os
 import socket
 import threading
 from collections.abc import Callable
@@ -13,14 +12,17 @@ import uvicorn
 
 from vidanimator.errors import InputError
 from vidanimator.flows.checks import check_folder
-from vidanimator.flows.server import LOOPBACK, prefect_api
+from vidanimator.flows.server import prefect_api
+from vidanimator.listening import LOOPBACK, listen
 from vidanimator.server.app import PAGE, create_app
 from vidanimator.server.document import Document
 from vidanimator.server.studio import Studio
 from vidanimator.server.work import whole_project
 from vidanimator.store.lease import open_store
+from vidanimator.tasks.importing import import_task
 
 USUAL_PORT = 8750
+FIRST_TASKS = ("detect", "capture", "weights", "polish")  # between them they import what every other one needs
 GRACE = 1  # seconds that open requests get to finish
 
 
@@ -46,25 +48,16 @@ def serve(file: Path, port: int | None, announce: Callable[[str], None]) -> None
     document = Document(file)
     artifacts = whole_project(document.settings).artifacts
     check_folder(artifacts, "artifacts: ")
-    with listen(port) as listener, open_store(artifacts) as store:
+    with listen(port, USUAL_PORT) as listener, open_store(artifacts) as store:
         threading.Thread(target=_warm_up, args=[store.scratch], daemon=True).start()
         server = Server(Studio(document, store))
         announce(f"http://{LOOPBACK}:{listener.getsockname()[1]}/")
         server.run([listener])
 
 
-def listen(port: int | None) -> socket.socket:
-    try:
-        listener = socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
-    except OSError as error:
-        if port is None:
-            return listen(0)
-        raise InputError(f"Port {port} cannot be used ({os.strerror(error.errno or 0)}); choose another.") from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an acknowledgement
-    return listener
-
-
 def _warm_up(scratch: Path) -> None:
-    """Start Prefect while the user looks for their files."""
+    """Start Prefect and load the libraries while the user looks for their files."""
     with suppress(InputError), prefect_api(scratch):  # the first job reports a server that does not answer
+        for task in FIRST_TASKS:
+            import_task(f"vidanimator.tasks.{task}")
         gc.freeze()  # or a full collection would go through all of its objects, in the middle of an edit

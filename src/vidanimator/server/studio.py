@@ -123,7 +123,7 @@ class Studio:
         if self._closed:
             return
         settings, project, source = self.document.settings, self.project, self.source
-        mesh, clip = self._only("character."), self._only("video.", "capture.", "motion.fps", "artifacts")
+        mesh, clip = self._only("character.", "device"), self._only("video.", "capture.", "motion.fps", "artifacts")
         length = (project.video.end or (source.duration if source else 0)) - (project.video.start or 0)
         only_stored = length > UNASKED_CAPTURE or project.capture.option == "deepmotion"  # which costs money
         for name, key, needed, run in (

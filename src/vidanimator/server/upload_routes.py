@@ -10,7 +10,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 from starlette.responses import FileResponse
 
-from vidanimator.body.motion import LONGEST_CLIP
+from vidanimator.body.limits import LONGEST_CLIP
 from vidanimator.conf.settings import Settings
 from vidanimator.edits.patches import MotionPatch, RigPatch
 from vidanimator.flows.partial import file_stamp

@@ -18,6 +18,7 @@ from vidanimator.character.mesh import Mesh
 from vidanimator.character.rig import Rig
 from vidanimator.character.surface import sample_surfaces
 from vidanimator.character.upright import Character, stand_upright
+from vidanimator.rigging.devices import choose_device
 from vidanimator.rigging.networks import load_weights
 from vidanimator.rigging.predict import predict_rig
 from vidanimator.seed import SEED
@@ -27,6 +28,7 @@ from vidanimator.transfer.skinning import build_skin
 
 WEIGHTS_FILE = Path(__file__).with_name("learned.npz")
 BLOCK = 128  # frames at once
+FRAME_SECONDS = 0.001  # that the network takes for a frame, on two CPU cores
 LEAN = 0.002  # heights: steadies the turn of a human part that has few samples
 
 
@@ -65,22 +67,25 @@ def human_source() -> HumanSource:
     return HumanSource(rest, points, surface.interpolate(human.weights), human.joints / character.height)
 
 
-def transfer_learned(motion: Motion, character: Character, rig: Rig, weights_file: Path = WEIGHTS_FILE) -> Animation:
+def transfer_learned(
+    motion: Motion, character: Character, rig: Rig, weights_file: Path = WEIGHTS_FILE, device: str = "auto"
+) -> Animation:
     skin, source = build_skin(character, rig), human_source()
     surface = sample_surfaces(character.points, character.faces, POINTS, np.random.default_rng(SEED))[0]
     target = make_shapes(surface.points[None], surface.interpolate(rig.weights)[None])
-    network = load_weights(TransferNetwork(), weights_file)
+    place = choose_device(device, motion.frames * FRAME_SECONDS)
+    network = load_weights(TransferNetwork(), weights_file, place)
     # The network sees the human with its hips unturned; their turn is put back afterwards.
     rotations = motion.rotations.copy()
     rotations[:, 0] = [0, 0, 0, 1]
     shifts = np.zeros((*rotations.shape[:2], 3)) if motion.shifts is None else motion.shifts
     shifts = shifts * source.joints[0, 1] / motion.rest[0, 1]
+    blocks = []
     with torch.inference_mode():
-        blocks = [
-            network(source.rest, *source.pose(rotations[first : first + BLOCK], shifts[first : first + BLOCK]), target)
-            for first in range(0, motion.frames, BLOCK)
-        ]
-    part_turns, part_shifts = (torch.cat(pieces).double().numpy() for pieces in zip(*blocks, strict=True))
+        for first in range(0, motion.frames, BLOCK):
+            posed, seen = source.pose(rotations[first : first + BLOCK], shifts[first : first + BLOCK])
+            blocks.append(network(source.rest.to(place), posed.to(place), seen.to(place), target.to(place)))
+    part_turns, part_shifts = (torch.cat(pieces).cpu().double().numpy() for pieces in zip(*blocks, strict=True))
 
     # A part that the character lacks has nothing to be predicted from, and moves with its host.
     hosts, parts = skin.hosts or skin.parents, list(skin.parts)

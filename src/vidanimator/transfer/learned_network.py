@@ -29,6 +29,9 @@ class Shapes:
         """(batch, parts, points): the weights, summing to 1 over each part. An absent part has nearly none."""
         return (self.weights / (self.weights.sum(dim=1, keepdim=True) + 0.02)).transpose(1, 2)
 
+    def to(self, device: torch.device) -> "Shapes":
+        return Shapes(self.points.to(device), self.weights.to(device), self.neighbours.to(device))
+
     def centres(self) -> Tensor:
         return self.shares() @ self.points
 

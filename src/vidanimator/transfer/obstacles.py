@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from jaxtyping import Float, Int
+from numba import njit
 from scipy import ndimage
 
 from vidanimator.body.skeleton import INDEX
@@ -79,15 +80,25 @@ def _obstacle(bone: int, surface: Surface, own: np.ndarray, margin: float) -> Ob
     cell = float((high - low).max() + 2 * margin) / CELLS
     corner = low - margin - cell
     shape = np.ceil((high - low + 2 * margin) / cell).astype(int) + 3
-    grid = (corner + cell * np.indices(shape).reshape(3, -1).T).astype(np.float32)
-    outside = np.full(len(grid), np.inf, np.float32)
-    for block in np.array_split(np.arange(len(centres)), len(centres) // 64 + 1):
-        near = centres[block].astype(np.float32)
-        squares = np.sum(grid**2, axis=1) + np.sum(near**2, axis=1)[:, None] - 2 * near @ grid.T
-        np.minimum(outside, (np.sqrt(squares.clip(min=0)) - radii[block, None].astype(np.float32)).min(0), out=outside)
-    outside = outside.reshape(shape)
+    outside = _beyond_balls((centres - corner).astype(np.float32), radii.astype(np.float32), np.float32(cell), *shape)
     # Inside, the nearest ball's wall may be deep in another ball, so depth is measured again from the open air.
     depth = (ndimage.distance_transform_edt(outside < 0) - 0.5) * cell
     distances = np.where(outside < 0, np.minimum(outside, -depth + cell / 2), outside)
     slopes = np.stack(np.gradient(ndimage.gaussian_filter(distances, 1.2, mode="nearest"), cell))
     return Obstacle(bone, corner, cell, distances, slopes)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _beyond_balls(centres: np.ndarray, radii: np.ndarray, cell: float, nx: int, ny: int, nz: int) -> np.ndarray:
+    """The least signed distance to a ball's wall, at each point of a grid that starts at the origin."""
+    distances = np.full((nx, ny * nz), np.float32(1e30))
+    ys, zs = np.empty(ny * nz, np.float32), np.empty(ny * nz, np.float32)
+    for k in range(ny * nz):
+        ys[k], zs[k] = k // nz * cell, k % nz * cell
+    for i in range(nx):
+        for ball in range(len(radii)):
+            x, y, z, radius = centres[ball, 0] - np.float32(i) * cell, centres[ball, 1], centres[ball, 2], radii[ball]
+            for k in range(ny * nz):
+                dy, dz = ys[k] - y, zs[k] - z
+                distances[i, k] = min(distances[i, k], np.sqrt(x * x + dy * dy + dz * dz) - radius)
+    return distances.reshape(nx, ny, nz)

@@ -1,0 +1,3 @@
+"""How long a motion may be. It stands apart from `Motion`, so that checking a video does not load SciPy."""
+
+LONGEST_CLIP = 600.0  # seconds
