@@ -11,13 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import workload
-from benchmarks.baseline import baseline
-from benchmarks.timing import COMMAND, command, seconds, table
+from benchmarks.baseline import HEADS, Trial, beside_baseline, summary
+from benchmarks.timing import COMMAND, command, table
 from tests.server.serving import Client
 from vidanimator.sample_files import SAMPLE_VIDEO
 
 REPEATS = 5
-Trial = tuple[float, float]  # seconds, and B
 
 
 def measure() -> str:
@@ -33,24 +32,20 @@ def measure() -> str:
 
         animate("kept")  # which also compiles what the first run after an install does
         trials: dict[tuple[str, str], Callable[[], Trial]] = {
-            ("To GLB, in a new process with an empty store", "1.4 B"): lambda: _trial(partial(animate, next(numbers))),
-            ("The same with `capture=fast`", "1.0 B"): lambda: _trial(partial(animate, next(numbers), "capture=fast")),
+            ("To GLB, in a new process with an empty store", "1.4 B"): lambda: beside_baseline(
+                partial(animate, next(numbers))
+            ),
+            ("The same with `capture=fast`", "1.0 B"): lambda: beside_baseline(
+                partial(animate, next(numbers), "capture=fast")
+            ),
             ("The same in the running studio", "0.55 B"): lambda: _in_studio(folder / f"studio{next(numbers)}"),
-            ("One new pose patch, to GLB", "0.55 B"): lambda: _trial(partial(animate, "kept", patch())),
-            ("An unchanged rerun", "0.5 s"): lambda: _trial(partial(animate, "kept")),
-            ("`--help`", "0.3 s"): lambda: _trial(partial(command, folder, "--help")),
+            ("One new pose patch, to GLB", "0.55 B"): lambda: beside_baseline(partial(animate, "kept", patch())),
+            ("An unchanged rerun", "0.5 s"): lambda: beside_baseline(partial(animate, "kept")),
+            ("`--help`", "0.3 s"): lambda: beside_baseline(partial(command, folder, "--help")),
         }
         taken = np.array([[trial() for trial in trials.values()] for _ in range(REPEATS)])
-    rows = []
-    for (work, target), (took, b) in zip(trials, taken.transpose(1, 2, 0), strict=True):
-        ratios = f"{np.median(took / b):.2f} ({min(took / b):.2f} to {max(took / b):.2f})"
-        rows.append((work, f"{np.median(took):.2f}", f"{np.median(b):.1f}", ratios, target))
-    return table(("Work", "Seconds", "B, in seconds", "Times B", "Target"), rows)
-
-
-def _trial(work: Callable[[], object]) -> Trial:
-    before, took = baseline(workload.SECONDS), seconds(work)
-    return took, (before + baseline(workload.SECONDS)) / 2
+    rows = [(work, *summary(each), target) for (work, target), each in zip(trials, taken.swapaxes(0, 1), strict=True)]
+    return table(("Work", *HEADS, "Target"), rows)
 
 
 def _in_studio(folder: Path) -> Trial:
@@ -66,7 +61,7 @@ def _in_studio(folder: Path) -> Trial:
     (folder / "project.yaml").write_text("capture: fast\n")
     with _studio(folder) as client:
         animate(SAMPLE_VIDEO, workload.MASCOT.with_stem("dinosaur"))
-        return _trial(partial(animate, workload.clip(), workload.MASCOT))
+        return beside_baseline(partial(animate, workload.clip(), workload.MASCOT))
 
 
 @contextmanager

@@ -1,15 +1,13 @@
 """Clocks, child processes and tables, for every benchmark."""
 
+import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-import psutil
-
 COMMAND = (sys.executable, "-m", "vidanimator")
-MEMORY_POLL = 0.05  # seconds
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -22,15 +20,17 @@ def command(folder: Path, *arguments: object) -> None:
     subprocess.run([*COMMAND, *map(str, arguments)], cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
-def peak_memory(process: psutil.Popen) -> int:
-    """Bytes, watched until the process ends."""
-    peak = 0
-    while process.poll() is None:
-        peak = max(peak, process.memory_info().rss)
-        time.sleep(MEMORY_POLL)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return peak
+def median_seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    """After one run that loads and compiles."""
+    work()
+    return statistics.median(seconds(work) for _ in range(repeats))
+
+
+def against_first(rows: Mapping[str, float]) -> str:
+    """Seconds by work, of which the first is the baseline."""
+    baseline = next(iter(rows.values()))
+    cells = [(work, f"{took:.3g}", f"{took / baseline:.3g}") for work, took in rows.items()]
+    return table(("Work", "Seconds", "Times the baseline"), cells)
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

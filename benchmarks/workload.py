@@ -23,6 +23,7 @@ from vidanimator.sample_files import sample_character
 FOLDER = Path(__file__).parents[1] / "build" / "benchmarks"  # filming takes a minute, so the clips are kept
 SECONDS, FPS, WIDTH, HEIGHT = 10, 30.0, 1920, 1080
 GRAIN = 1.75  # grey levels of sensor noise, which give the clip a phone's bit rate of about 15 Mbit/s
+DENSE_FACES = 500_000
 MASCOT = sample_character("mascot")
 MOTION = replace(dance(load_human().joints, SECONDS * FPS / (BEATS * BEAT)), fps=FPS)
 

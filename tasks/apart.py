@@ -5,6 +5,7 @@ The two exchange pickles over the child's standard streams, and nothing else rea
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -18,9 +19,10 @@ from vidanimator.tasks.importing import IMPORTING, import_task
 
 def run_apart(module: str, reporter: Reporter, arguments: Mapping[str, object]) -> object:
     """`multiprocessing` would run the caller's main script again in the child."""
-    command = [sys.executable, "-P", "-m", __name__]
-    # In a session of its own, Ctrl-C does not reach it. It ends when its next report finds the pipe closed.
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True) as child:
+    command, environment = [sys.executable, "-P", "-m", __name__], {"PYTHONPATH": os.pathsep.join(sys.path)}
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    # In a session of its own, Ctrl-C does not reach it. If this process is killed, it ends at its next report.
+    with subprocess.Popen(command, env=os.environ | environment, start_new_session=True, **pipes) as child:
         assert child.stdin and child.stdout
         try:
             pickle.dump((module, dict(arguments)), child.stdin)
@@ -28,7 +30,9 @@ def run_apart(module: str, reporter: Reporter, arguments: Mapping[str, object]) 
             while (message := pickle.load(child.stdout))[0] != "result":
                 getattr(reporter, message[0])(*message[1:])
         except (EOFError, pickle.UnpicklingError):
-            raise OSError(f"A process of this run ended with status {child.wait()}") from None
+            raise OSError(
+                f"A process of this run died with status {child.wait()}, perhaps for want of memory"
+            ) from None
         finally:
             child.kill()
     with IMPORTING:
@@ -54,6 +58,7 @@ class _Relay(Reporter):
 
 
 def _serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no sessions
     relay = _Relay(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # so that nothing that a library prints gets among the messages
     with suppress(EOFError, BrokenPipeError):

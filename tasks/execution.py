@@ -1,5 +1,6 @@
 """One run's steps against the store: each is found there, or computed exactly once and added."""
 
+import threading
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -36,6 +37,7 @@ class Execution:
         self.seconds: dict[Step, float] = {}  # of the steps that this run computed
         self.errors: list[BaseException] = []  # the first is the cause
         self._store, self._keys = store, keys or Keys()
+        self._turns = {step: threading.Lock() for step in steps}  # a step with a head start is asked for twice
 
     def find_stored(self) -> bool:
         """Take what the store already has, and say whether that is everything."""
@@ -50,8 +52,11 @@ class Execution:
 
         With `apart`, it is computed in a process of its own.
         """
-        if step in self.entries:
-            return
+        with self._turns[step]:
+            if step not in self.entries:
+                self._find_or_add(step, apart)
+
+    def _find_or_add(self, step: Step, apart: bool) -> None:
         self.watcher.started(step.stage)
         try:
             key = self._keys.of(step, self.entries)

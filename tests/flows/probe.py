@@ -27,6 +27,7 @@ FUNCTIONS = (
     "write_bvh",
     "render_movie",
 )
+HEAVY = {"prefect", "torch", "numpy", "torch_geometric", "ai_edge_litert"}
 
 
 def log(line):
@@ -76,7 +77,7 @@ def watch_network(event, arguments):
 if __name__ == "__main__":
     install()
     sys.addaudithook(watch_network)
-    atexit.register(lambda: [log(f"module:{name}") for name in sys.modules.keys() & {"prefect", "torch", "numpy"}])
+    atexit.register(lambda: [log(f"module:{name}") for name in sys.modules.keys() & HEAVY])
     from vidanimator.cli.main import main
 
     main()

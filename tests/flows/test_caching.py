@@ -147,3 +147,15 @@ def test_a_change_to_library_code_or_to_a_model_file_is_a_miss(bench, tmp_path):
     done = bench.finish(bench.start(environment=environment))
     assert (done.returncode, done.stderr) == (0, "")
     assert bench.calls() == sorted(["apply_pose_patches", "write_bvh", "predict_rig", "apply_weight_patches", *FINISH])
+
+
+def test_new_processes_load_only_what_their_stages_need(bench):
+    clip = {"source": "dance.mp4", "character": "stout.obj"}
+    done = bench.finish(bench.start("video.end=0.6", "capture=fast", **clip))
+    assert (done.returncode, done.stderr) == (0, "") and "detect: 100%" in done.stdout
+    assert {"detect", "weights"} <= bench.computed()
+    assert bench.noted("module") == {"prefect", "numpy", "torch"}  # detection had a process of its own
+    bench.log.write_text("")
+    patches = "patches=[{kind:pose,time:0.2,joint:Head,rotate:[0,20,0]},{kind:weight,part:Head,from_part:Neck}]"
+    assert bench.finish(bench.start("video.end=0.6", "capture=fast", patches, **clip)).returncode == 0
+    assert bench.noted("module") == {"prefect", "numpy"}

@@ -1,15 +1,18 @@
 import numpy as np
+import pytest
+import torch
 
 from tests.figures import dancing, posed, stocky
 from vidanimator.body.skeleton import JOINTS
 from vidanimator.character.animation import skin_points
+from vidanimator.transfer import learned
 from vidanimator.transfer.geometric import transfer_motion
 from vidanimator.transfer.learned import transfer_learned
 
 
 def test_the_learned_transfer_is_near_the_geometric_one_and_far_better_than_none():
     character, rig = stocky()
-    geometric, learned = (transfer(dancing(), character, rig) for transfer in (transfer_motion, transfer_learned))
+    geometric, ours = (transfer(dancing(), character, rig) for transfer in (transfer_motion, transfer_learned))
     expected = posed(character, geometric, 10)
     rigid = [
         skin_points(character.mesh.vertices, np.ones((len(expected[0]), 1)), each[:1])
@@ -19,5 +22,14 @@ def test_the_learned_transfer_is_near_the_geometric_one_and_far_better_than_none
     def error(frames):
         return np.linalg.norm(frames - expected, axis=2).mean() / character.height
 
-    assert learned.skin.names == JOINTS
-    assert 0 < error(posed(character, learned, 10)) < min(0.04, error(np.array(rigid)) / 4)
+    assert ours.skin.names == JOINTS
+    assert 0 < error(posed(character, ours, 10)) < min(0.04, error(np.array(rigid)) / 4)
+
+
+def test_the_network_runs_wholly_on_the_chosen_device(monkeypatch):
+    """torch's `meta` device refuses a tensor left on the CPU, and fails only when asked for the answer's numbers."""
+    autocast, scene = torch.autocast, (dancing(), *stocky())
+    monkeypatch.setattr(torch, "autocast", lambda _, enabled: autocast("cpu", enabled=enabled))
+    monkeypatch.setattr(learned, "choose_device", lambda asked, seconds: torch.device("meta"))
+    with pytest.raises(NotImplementedError, match="copy out of meta"):
+        transfer_learned(*scene)

@@ -9,7 +9,6 @@ from vidanimator.body.kinematics import Positions, Turns, local_to_world
 from vidanimator.body.skeleton import HIP_SOCKETS, PARENTS
 
 
-
 @dataclass(frozen=True)
 class Motion:
     """Metres, Y up, with the floor at y = 0. With no rotation the human stands in a T-pose, facing +Z."""

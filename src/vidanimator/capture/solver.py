@@ -20,7 +20,7 @@ Step = tuple[Float[np.ndarray, "frames per_frame"], Float[np.ndarray, " shared"]
 FIRST_DAMPING = 30.0  # cost for each squared radian or metre of a step, in each frame
 LEAST_DAMPING = 0.3
 BATCH = 4  # frames whose blocks are summed at once, so that they stay in the processor's cache
-SETTLED = 2e-3  # the share of the cost that a step must save for another to be taken
+SETTLED = 2e-3  # the share by which a step must change the cost for another to be taken
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def minimise(
             state, terms, cost, damping = trial, trial_terms, cost - saved, max(damping / 3, LEAST_DAMPING)
         else:
             damping = max(10 * damping, FIRST_DAMPING)
-        if 0 <= saved < SETTLED * cost:
+        if abs(saved) < SETTLED * cost:
             break
     return state
 

@@ -7,6 +7,9 @@ from torch_geometric.nn import MessagePassing
 
 
 class _Winners(MessagePassing):
+    def forward(self, sent: Tensor, edges: Tensor, targets: int, degree: int) -> Tensor:
+        return self.propagate(edges, x=sent, degree=degree, size=(len(sent), targets))
+
     def aggregate(self, inputs: Tensor, degree: int) -> Tensor:
         """Which of a point's edges holds each channel's maximum. Every point has the same number, in a row."""
         edges = inputs.view(-1, degree, 1, inputs.shape[-1]).permute(0, 3, 1, 2)
@@ -21,5 +24,5 @@ def strongest_messages(sent: Tensor, sources: Tensor) -> Tensor:
     targets, degree = sources.shape
     edges = torch.stack([sources.flatten(), torch.arange(sources.numel(), device=sources.device) // degree])
     with torch.no_grad():
-        winners = _WINNERS.propagate(edges, x=sent, degree=degree, size=(len(sent), targets))
+        winners = _WINNERS(sent, edges, targets, degree)
     return sent.gather(0, sources.gather(1, winners))

@@ -28,7 +28,7 @@ from vidanimator.transfer.skinning import build_skin
 
 WEIGHTS_FILE = Path(__file__).with_name("learned.npz")
 BLOCK = 128  # frames at once
-FRAME_SECONDS = 0.001  # that the network takes for a frame, on two CPU cores
+FRAME_SECONDS = 0.002  # that the network takes for a frame, on two CPU cores
 LEAN = 0.002  # heights: steadies the turn of a human part that has few samples
 
 

@@ -1,41 +1,30 @@
-"""Times edits in the studio: `python -m benchmarks.studio_edits [--browser] [--dense]`.
+"""Edits in the studio, each from the page's request until it holds the character's new animation, before polish."""
 
-Each is timed from the page's request until it holds the character's new animation, before polish. The baseline, timed
-in the same run, is a pose edit's library calls alone, with no server, flow or store. CPU seconds are the whole
-process's, which is the server and the client; on a busy machine they say more than the wall clock does.
-"""
-
-import argparse
-import dataclasses
 import gc
-import resource
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.rigging_speed import densified
+from benchmarks.timing import against_first, seconds
+from benchmarks.workload import DENSE_FACES, MOTION, mascot
 from tests.server.serving import Client, serving
-from training.human.choreography import dance
-from vidanimator.body.human import load_human
+from tests.studio.driver import Tab, chromium
 from vidanimator.character.upright import Character, stand_upright
 from vidanimator.edits.patches import PosePatch
 from vidanimator.edits.pose import apply_pose_patches
 from vidanimator.formats.bvh import write_bvh
 from vidanimator.formats.glb import write_glb
-from vidanimator.formats.meshes import read_mesh
 from vidanimator.rigging.predict import predict_rig
-from vidanimator.sample_files import sample_character
 from vidanimator.transfer.geometric import transfer_motion
 
-FRAMES, FPS, REPEATS = 300, 30, 9
+REPEATS = 9
 PAUSE = 1.0  # seconds for which the user looks at one result before the next edit
 DENSE_SELECTION = 20_000  # vertices
-MOTION = dance(load_human().joints, FRAMES / 8)
 # From the release of a button to the frame after the one that draws another animation.
 WATCH = """() => {
   const stage = document.querySelector("[data-animation]");
@@ -46,19 +35,17 @@ WATCH = """() => {
 }"""
 
 
-def timed(work: Callable[[int], object], between: Callable[[], object], repeats: int = REPEATS) -> np.ndarray:
-    """The median wall and CPU seconds."""
+def timed(work: Callable[[int], object], between: Callable[[], object], repeats: int = REPEATS) -> float:
+    """The median."""
     times = []
     for repeat in range(repeats):
         between()
         time.sleep(PAUSE)
-        start = time.perf_counter(), time.process_time()
-        work(repeat)
-        times.append((time.perf_counter() - start[0], time.process_time() - start[1]))
-    return np.median(times, axis=0)
+        times.append(seconds(partial(work, repeat)))
+    return float(np.median(times))
 
 
-def time_edit(client: Client, route: str, body: Callable[[int], dict], repeats: int = REPEATS) -> np.ndarray:
+def time_edit(client: Client, route: str, body: Callable[[int], dict], repeats: int = REPEATS) -> float:
     shown = {}
 
     def edit(repeat: int) -> None:
@@ -70,16 +57,14 @@ def time_edit(client: Client, route: str, body: Callable[[int], dict], repeats: 
     return timed(edit, lambda: shown.update(client.settled()["results"]), repeats)
 
 
-def time_relabel(client: Client, character: Character, count: int, repeats: int = REPEATS) -> np.ndarray:
+def time_relabel(client: Client, character: Character, count: int, repeats: int = REPEATS) -> float:
     key = client.settled()["results"]["character"]
     centres = character.points[np.random.default_rng(0).integers(len(character.points), size=repeats)]
     chosen = [np.linalg.norm(character.points - centre, axis=1).argsort()[:count].tolist() for centre in centres]
     return time_edit(client, "weights", lambda n: {"character": key, "points": chosen[n], "part": "Spine1"}, repeats)
 
 
-def time_in_browser(client: Client) -> np.ndarray:
-    from tests.studio.driver import Tab, chromium
-
+def time_in_browser(client: Client) -> float:
     times = []
     with chromium() as browser:
         tab = Tab(browser, client.address, "pose")
@@ -95,14 +80,14 @@ def time_in_browser(client: Client) -> np.ndarray:
             tab.page.evaluate(WATCH)
             tab.page.mouse.up()
             times.append(tab.page.evaluate("window.took") / 1000)
-    return np.array([np.median(times), np.nan])
+    return float(np.median(times))
 
 
 @contextmanager
 def studio_with(character: Character) -> Iterator[Client]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
-        write_bvh(dataclasses.replace(MOTION, fps=FPS), folder / "dance.bvh")
+        write_bvh(MOTION, folder / "dance.bvh")
         write_glb(character.mesh, None, folder / "hero.glb")
         (folder / "project.yaml").write_text("video: dance.bvh\ncharacter: {path: hero.glb, up: y, forward: z}\n")
         with serving(folder / "project.yaml", folder / "artifacts") as client:
@@ -111,12 +96,8 @@ def studio_with(character: Character) -> Iterator[Client]:
             yield client
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--browser", action="store_true", help="also drag a hand in Chromium, and time it on screen")
-    parser.add_argument("--dense", action="store_true", help="also relabel a mesh of 500,000 faces")
-    options = parser.parse_args()
-    character = stand_upright(read_mesh(sample_character("mascot")), "y", "z")
+def measure() -> str:
+    character = stand_upright(mascot(), "y", "z")
     rig, faces = predict_rig(character), f"{len(character.faces):,} faces"
 
     def patch(repeat: int) -> dict:
@@ -130,19 +111,8 @@ def main() -> None:
     with studio_with(character) as client:
         rows[f"Pose edit, {faces}"] = time_edit(client, "motion", patch)
         rows[f"Relabelling 500 vertices, {faces}"] = time_relabel(client, character, 500)
-        if options.browser:
-            rows["Dragging a hand in Chromium, until it is drawn"] = time_in_browser(client)
-    if options.dense:
-        with studio_with(dense := densified(character)) as client:
-            name = f"Relabelling {DENSE_SELECTION:,} vertices, {len(dense.faces):,} faces"
-            rows[name] = time_relabel(client, dense, DENSE_SELECTION, 3)
-    baseline = next(iter(rows.values()))[0]
-    print("| Work | Seconds | CPU seconds | Times the baseline |\n| --- | --- | --- | --- |")
-    for name, (wall, processor) in rows.items():
-        print(f"| {name} | {wall:.3f} | {processor:.3f} | {wall / baseline:.1f} |".replace("nan", ""))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(f"\nThe process's memory peaked at {peak / 1e9:.2f} GB.")
-
-
-if __name__ == "__main__":
-    main()
+        rows["From letting go of a hand until Chromium has drawn the result"] = time_in_browser(client)
+    with studio_with(dense := stand_upright(mascot(DENSE_FACES), "y", "z")) as client:
+        name = f"Relabelling {DENSE_SELECTION:,} vertices, {len(dense.faces):,} faces"
+        rows[name] = time_relabel(client, dense, DENSE_SELECTION, 3)
+    return against_first(rows)
