@@ -26,7 +26,7 @@ def detect_step(project: Project) -> Step:
         if end is not None and spot.time > end:
             end, last_asked = spot.time, spot.time + SPOT_MARGIN
     arguments = {"path": video.path, "start": first_asked or None, "end": last_asked, "model_dir": models, "fast": fast}
-    step, keys = Step(STAGE, STAGE, arguments, model_files(models, fast)), Keys()
+    step, keys = Step(STAGE, STAGE, arguments, model_files(models)), Keys()
     for first, last, key in sorted(_stored_spans(project), key=lambda span: span[1] - span[0]):
         # An entry holds the time at which its clip ended, whether it was trimmed there or the video ran out.
         for asked in [last] * (last >= (math.inf if end is None else end)) + [None]:

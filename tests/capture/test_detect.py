@@ -12,6 +12,7 @@ from vidanimator.body.skeleton import INDEX, SIDES
 from vidanimator.capture.choice import Spot
 from vidanimator.capture.detect import detect_people, load_models
 from vidanimator.capture.fit import fit_motion
+from vidanimator.capture.landmarks import both
 from vidanimator.capture.model_files import NAMES
 from vidanimator.capture.overlay import joints_in_video, write_overlay
 from vidanimator.capture.people import follow, ranked
@@ -179,3 +180,11 @@ def test_a_real_walk_matches_its_markers(data, capfd):
 
 def test_a_camera_on_the_ceiling_is_not_a_person(fast, data):
     assert len(detect_people(data / "videos/measured/opencap_squat.mp4", 0, 7, fast).tracks) == 1
+
+
+def test_fast_asks_the_accurate_model_when_the_quick_one_takes_a_front_for_a_back(data):
+    """This person faces the camera throughout. The quick model alone has them face away in a third of the frames."""
+    video = data / "videos/measured/balance_cam2.mp4"
+    points = ranked(detect_people(video, None, None, load_models(fast=True)), video).landmarks(0).image
+    left, right = points[:, both("shoulder"), 0].T
+    assert np.mean(left < right) < 0.05

@@ -1,9 +1,13 @@
 """Google's BlazePose (Apache-2.0) on LiteRT: a person detector, and a landmark model that looks at one crop."""
 
+import functools
 import math
 import os
 import struct
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +30,7 @@ HEATMAP_REACH = 3  # cells on each side of a landmark in which its heatmap refin
 LIKELY = 0.5  # the score from which a detection, a person's presence or a heatmap peak is believed
 MOST_THREADS = 4
 
+_MUTING = threading.Lock()
 _LIMBS = both("ear", "shoulder", "elbow", "wrist", "hip", "knee", "ankle")
 
 
@@ -67,13 +72,20 @@ class Sighting:
     # From 0 to 1: how high the heatmaps peak. A crop that is upside down gives a person, but a vague one.
     sureness: float
 
+    @property
+    def facing(self) -> float:
+        """How far the left shoulder is to the right of the other, in crops: negative for someone seen from behind."""
+        left, right = self.image[both("shoulder")]
+        return float((left - right) @ self.next_crop.axes[0] / self.next_crop.side)
+
 
 class BlazePose:
-    """For one thread at a time. Its first landmark model is the quick one, and its last the accurate one."""
+    """For one thread at a time. If `fast`, the accurate landmark model is only for a second opinion."""
 
-    def __init__(self, detector: Path, *landmarkers: Path) -> None:
-        self._detector = _load(detector, DETECTOR_SIZE)
-        self._landmarkers = [_load(path, LANDMARK_SIZE, SILHOUETTE) for path in landmarkers]
+    def __init__(self, detector: Path, quick: Path, accurate: Path, fast: bool) -> None:
+        self.fast, self._detector = fast, _load(detector, DETECTOR_SIZE)
+        self._landmarker = functools.cache(lambda small: _load(quick if small else accurate, LANDMARK_SIZE, SILHOUETTE))
+        self._landmarker(fast)
         self._anchors = np.concatenate(
             [
                 np.repeat((np.indices((cells, cells))[::-1].reshape(2, -1).T + 0.5) / cells, count, axis=0)
@@ -99,8 +111,7 @@ class BlazePose:
 
     def sight(self, frame: Frame, crop: Crop, mirrored: bool, quick: bool = False) -> Sighting | None:
         """The person in `crop`, if any. The model errs differently on the mirror image, which is undone here."""
-        model = self._landmarkers[0 if quick else -1]
-        raw, presence, heatmaps, world = _run(model, crop.cut(frame, LANDMARK_SIZE, mirrored))
+        raw, presence, heatmaps, world = _run(self._landmarker(quick), crop.cut(frame, LANDMARK_SIZE, mirrored))
         if presence[0] < LIKELY:
             return None
         raw, world = raw.reshape(-1, 5), world.reshape(-1, 3)[:33]
@@ -139,17 +150,23 @@ def _load(path: Path, size: int, unused: int | None = None) -> Interpreter:
         raise wrong from error
     if list(model.get_input_details()[0]["shape"]) != [1, size, size, 3]:
         raise wrong
-    # LiteRT announces its CPU delegate on the process's standard error, and has no switch for that.
+    with _MUTING, _muted():
+        model.allocate_tensors()
+    return model
+
+
+@contextmanager
+def _muted() -> Iterator[None]:
+    """LiteRT announces its CPU delegate on the process's standard error, and has no switch for that."""
     sys.stderr.flush()
     standard_error = os.dup(2)
     try:
         with Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), 2)
-            model.allocate_tensors()
+            yield
     finally:
         os.dup2(standard_error, 2)
         os.close(standard_error)
-    return model
 
 
 def _run(model: Interpreter, picture: Float[np.ndarray, "size size 3"]) -> list[np.ndarray]:

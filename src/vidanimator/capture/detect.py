@@ -33,8 +33,8 @@ Numbered = tuple[int, float, Frame]  # its number, its time and its picture
 
 
 def load_models(model_dir: Path | None = None, fast: bool = False) -> Models:
-    files = model_files(model_dir, fast)
-    return BlazePose(*files), BlazePose(*files)
+    files = model_files(model_dir)
+    return BlazePose(*files, fast), BlazePose(*files, fast)
 
 
 def detect_people(

@@ -19,6 +19,7 @@ SURE, LEAST_SURENESS = 0.6, 0.3  # of a sighting that is not doubted, and of one
 UPRIGHT_MARGIN = 0.05  # of sureness, by which an upright look must beat a turned one
 LEANING = 0.8  # radians
 MINOR = 0.5  # of the largest person's size: smaller people get the quick model
+ABOUT_TURN = 0.15  # of a crop's side: a change in `facing` that nobody makes between two frames
 MOST_PEOPLE = 8  # followed at once; the largest are kept
 
 _JOINTS = both("shoulder", "hip", "knee", "ear")
@@ -29,6 +30,7 @@ class Expected:
     crop: Crop
     minor: bool
     lost: bool
+    facing: float
 
 
 def look(
@@ -57,13 +59,16 @@ def look(
         if rough is None or rough.sureness < LEAST_SURENESS or any(_same(rough, other) for other in found):
             return None
         minor = rough.next_crop.side < MINOR * max((other.next_crop.side for other in found), default=0)
-        return _sighted(model, frame, rough.next_crop, mirrored, minor)
+        return _sighted(model, frame, rough.next_crop, mirrored, minor or model.fast)
 
-    missing = [
-        person.crop
-        for person in expected
-        if (person.lost and known(person.crop)) or not add(_sighted(model, frame, person.crop, mirrored, person.minor))
-    ]
+    def followed(person: Expected) -> Sighting | None:
+        sighting = _sighted(model, frame, person.crop, mirrored, person.minor or model.fast)
+        # The quick model may take a front for a back, for too long to repair afterwards.
+        if model.fast and not person.minor and sighting and abs(sighting.facing - person.facing) > ABOUT_TURN:
+            return _sighted(model, frame, person.crop, mirrored, quick=False) or sighting
+        return sighting
+
+    missing = [person.crop for person in expected if (person.lost and known(person.crop)) or not add(followed(person))]
     for last in missing:
         near = [crop for crop in model.find_people(frame, Crop(last.centre, 1.5 * last.side)) if _near(crop, last)]
         any(add(newcomer(crop)) for crop in sorted(near, key=lambda crop: _apart(crop, last)))

@@ -9,11 +9,11 @@ LIFTER_FILE = Path(__file__).with_name("lifter.npz")
 NAMES = ("pose_detection.tflite", "pose_landmark_full.tflite", "pose_landmark_heavy.tflite")
 
 
-def model_files(model_dir: Path | None, fast: bool = False) -> tuple[Path, ...]:
-    """The person detector, the quick landmark model and, unless `fast`, the accurate one."""
-    paths = tuple((BUILT_IN if model_dir is None else Path(model_dir)) / name for name in NAMES[: 2 if fast else 3])
-    for path in paths:
+def model_files(model_dir: Path | None) -> tuple[Path, Path, Path]:
+    """The person detector, the quick landmark model and the accurate one."""
+    detector, quick, accurate = ((BUILT_IN if model_dir is None else Path(model_dir)) / name for name in NAMES)
+    for path in detector, quick, accurate:
         if not path.is_file():
             remedy = "install the package again" if model_dir is None else "put it there, or unset capture.model_dir"
             raise InputError(f"The pose model {path} is missing; {remedy}.")
-    return paths
+    return detector, quick, accurate

@@ -39,6 +39,7 @@ class _Person:
     crop: Crop
     time: float
     first_time: float
+    facing: float = 0.0
     minor: bool = True
     proven: bool = False  # seen surely at least once, as a lamp or a tripod never is
     speed: Float[np.ndarray, "3"] = field(default_factory=lambda: np.zeros(3))  # of the crop's centre and roll
@@ -59,7 +60,9 @@ class Tracker:
     def expected(self, time: float) -> list[Expected]:
         """Those seen last come first, so that someone who is hidden does not claim them."""
         people = sorted(self._present, key=lambda person: -person.time)
-        return [Expected(person.crop_at(time), person.minor, person.time < self._now) for person in people]
+        return [
+            Expected(person.crop_at(time), person.minor, person.time < self._now, person.facing) for person in people
+        ]
 
     def boxes(self) -> Float[np.ndarray, "people 2 2"]:
         """Round each person, with room for them to move."""
@@ -96,6 +99,7 @@ class Tracker:
                     (person.speed + np.divide(move, elapsed)) / 2 * (elapsed < COASTING and abs(move[2]) < LEANING)
                 )
             person.crop, person.time, person.clothes = sighting.next_crop, time, person.clothes + clothes[row]
+            person.facing = sighting.facing
             person.minor &= person.crop.side < MINOR * sightings[0].next_crop.side
             person.proven |= sighting.sureness >= SURE
             values = np.column_stack([sighting.image, sighting.world, sighting.visibility]).astype(np.float32)

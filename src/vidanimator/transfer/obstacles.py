@@ -89,7 +89,7 @@ def _obstacle(bone: int, surface: Surface, own: np.ndarray, margin: float) -> Ob
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _beyond_balls(centres: np.ndarray, radii: np.ndarray, cell: float, nx: int, ny: int, nz: int) -> np.ndarray:
+def _beyond_balls(centres: np.ndarray, radii: np.ndarray, cell: np.float32, nx: int, ny: int, nz: int) -> np.ndarray:
     """The least signed distance to a ball's wall, at each point of a grid that starts at the origin."""
     distances = np.full((nx, ny * nz), np.float32(1e30))
     ys, zs = np.empty(ny * nz, np.float32), np.empty(ny * nz, np.float32)
