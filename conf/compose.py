@@ -69,7 +69,7 @@ def _check_together(project: Project) -> None:
     start, end = project.video.start or 0.0, project.video.end
     if end is not None and end <= start:
         raise InputError(f"video.end is {end:g} s, which is not after the start at {start:g} s; choose a later end.")
-    if project.source_is_bvh or project.capture.option == "deepmotion":
+    if not project.source_is_video or project.capture.option not in ("default", "fast"):
         if "overlay" in project.outputs:
             raise InputError("outputs has overlay, which needs a video and capture=default or fast; leave it out.")
         if project.video.person != 0:

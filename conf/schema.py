@@ -1,6 +1,7 @@
 """Every key of a project, with its type and its reader. The defaults are in config.yaml and the groups' files."""
 
 import dataclasses
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args, get_origin
@@ -132,7 +133,7 @@ class Project:
     @property
     def source_is_sequence(self) -> bool:
         """Whether the source is a folder of OBJ frames."""
-        return self.video.path.is_dir()
+        return os.path.isdir(self.video.path)  # noqa: PTH112 (pathlib's raises on a name that is too long)
 
     @property
     def source_is_video(self) -> bool:

@@ -19,7 +19,7 @@ TIME_SLACK = 0.05  # seconds past the end that still count as the end, since pla
 
 def check_files(project: Project) -> None:
     source, mesh = project.video.path, project.character.path
-    if not os.path.isdir(source):  # noqa: PTH112 (pathlib's raises on a name that is too long)
+    if not project.source_is_sequence:
         _check_file(source, "a video, a BVH file or a folder of OBJ frames")
     if project.source_is_video and source.suffix.lower() in MESH_SUFFIXES:
         raise InputError(

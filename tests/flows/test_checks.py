@@ -50,3 +50,8 @@ def test_a_patch_outside_the_trim_or_switched_off_is_no_error(bench):
     assert bench.results()["human.bvh"] == plain
     bench.animate("video.end=0.3", "outputs=[bvh]", patches=[pose(0.4)])  # it fades into the trimmed clip
     assert bench.results()["human.bvh"] != plain
+
+
+def test_an_overlay_is_refused_for_a_folder_of_frames(bench):
+    with pytest.raises(vidanimator.InputError, match="overlay, which needs a video"):
+        bench.animate("outputs=[overlay]", source=".")

@@ -20,7 +20,7 @@ from vidanimator.sample_files import SAMPLE_VIDEO, sample_character
 pytestmark = pytest.mark.trial
 
 INPUTS = SAMPLE_VIDEO, sample_character("mascot")
-SETTINGS = ["video.end=1.5", "render.size=120", "patches=[{kind:weight,part:Head,from_part:Neck}]"]
+SETTINGS = ["video.end=1.5", "render.size=120", "patches=[{kind:weight,part:LeftForeArm,from_part:LeftHand}]"]
 RESULTS = ("animation.glb", "human.bvh", "video.mp4")
 DEADLINE = 600  # seconds
 KILLS, DAMAGES, RIVALS = 50, 30, 8

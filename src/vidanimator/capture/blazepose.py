@@ -2,24 +2,16 @@
 
 import functools
 import math
-import os
-import struct
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from ai_edge_litert.interpreter import Interpreter
 from jaxtyping import Float
 from scipy.special import expit
 
 from vidanimator.capture.frames import Frame
 from vidanimator.capture.landmarks import TWIN, both
-from vidanimator.capture.pruning import without_output
-from vidanimator.errors import InputError
+from vidanimator.capture.litert import load_model, run_model
 
 DETECTOR_SIZE = 224  # pixels
 DETECTOR_GRIDS = ((28, 2), (14, 2), (7, 6))  # cells along a side, and anchors in each cell
@@ -28,9 +20,7 @@ SILHOUETTE = 2  # the landmark models' output that is not used. It is over a thi
 CROP_MARGIN = 1.25  # the crop's side over the diameter of the circle round the person
 HEATMAP_REACH = 3  # cells on each side of a landmark in which its heatmap refines it
 LIKELY = 0.5  # the score from which a detection, a person's presence or a heatmap peak is believed
-MOST_THREADS = 4
 
-_MUTING = threading.Lock()
 _LIMBS = both("ear", "shoulder", "elbow", "wrist", "hip", "knee", "ankle")
 
 
@@ -83,8 +73,10 @@ class BlazePose:
     """For one thread at a time. If `fast`, the accurate landmark model is only for a second opinion."""
 
     def __init__(self, detector: Path, quick: Path, accurate: Path, fast: bool) -> None:
-        self.fast, self._detector = fast, _load(detector, DETECTOR_SIZE)
-        self._landmarker = functools.cache(lambda small: _load(quick if small else accurate, LANDMARK_SIZE, SILHOUETTE))
+        self.fast, self._detector = fast, load_model(detector, DETECTOR_SIZE)
+        self._landmarker = functools.cache(
+            lambda small: load_model(quick if small else accurate, LANDMARK_SIZE, SILHOUETTE)
+        )
         self._landmarker(fast)
         self._anchors = np.concatenate(
             [
@@ -95,7 +87,7 @@ class BlazePose:
 
     def find_people(self, frame: Frame, region: Crop) -> list[Crop]:
         """A crop for each person whose head shows in `region`."""
-        boxes, logits = _run(self._detector, 2 * region.cut(frame, DETECTOR_SIZE) - 1)
+        boxes, logits = run_model(self._detector, 2 * region.cut(frame, DETECTOR_SIZE) - 1)
         scores = expit(logits[:, 0])
         likely = scores > LIKELY
         # Each row: the face's centre and size, then the hips, and a point above the head.
@@ -111,7 +103,7 @@ class BlazePose:
 
     def sight(self, frame: Frame, crop: Crop, mirrored: bool, quick: bool = False) -> Sighting | None:
         """The person in `crop`, if any. The model errs differently on the mirror image, which is undone here."""
-        raw, presence, heatmaps, world = _run(self._landmarker(quick), crop.cut(frame, LANDMARK_SIZE, mirrored))
+        raw, presence, heatmaps, world = run_model(self._landmarker(quick), crop.cut(frame, LANDMARK_SIZE, mirrored))
         if presence[0] < LIKELY:
             return None
         raw, world = raw.reshape(-1, 5), world.reshape(-1, 3)[:33]
@@ -137,39 +129,3 @@ def _refine(points: Float[np.ndarray, "39 2"], heatmaps: Float[np.ndarray, "64 6
     moments = np.column_stack([np.einsum("prc,pc->p", heat, columns), np.einsum("prc,pr->p", heat, rows)])
     centres = moments / np.maximum(heat.sum(axis=(1, 2)), 1e-9)[:, None] / cells
     return np.where(heat.max(axis=(1, 2))[:, None] > LIKELY, centres, points)
-
-
-def _load(path: Path, size: int, unused: int | None = None) -> Interpreter:
-    # Two models run at once, and the character's branch of the graph alongside.
-    threads = min(max((os.cpu_count() or 1) // 4, 1), MOST_THREADS)
-    wrong = InputError(f"{path} is not the BlazePose model of that name; replace it, or unset capture.model_dir.")
-    try:
-        content = path.read_bytes() if unused is None else without_output(path.read_bytes(), unused)
-        model = Interpreter(model_content=content, num_threads=threads)
-    except (ValueError, IndexError, TypeError, AttributeError, struct.error) as error:
-        raise wrong from error
-    if list(model.get_input_details()[0]["shape"]) != [1, size, size, 3]:
-        raise wrong
-    with _MUTING, _muted():
-        model.allocate_tensors()
-    return model
-
-
-@contextmanager
-def _muted() -> Iterator[None]:
-    """LiteRT announces its CPU delegate on the process's standard error, and has no switch for that."""
-    sys.stderr.flush()
-    standard_error = os.dup(2)
-    try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-            yield
-    finally:
-        os.dup2(standard_error, 2)
-        os.close(standard_error)
-
-
-def _run(model: Interpreter, picture: Float[np.ndarray, "size size 3"]) -> list[np.ndarray]:
-    model.set_tensor(model.get_input_details()[0]["index"], picture[None])
-    model.invoke()
-    return [model.get_tensor(output["index"])[0] for output in model.get_output_details()]

@@ -36,7 +36,7 @@ def prune_store(root: Path, unused_for: float = 0.0) -> Usage:
         old = [entry for entry in unclaimed if not unused_for or time.time() - entry.stat().st_mtime >= unused_for]
         removed = _usage(old)
         for entry in old:
-            shutil.rmtree(entry)
+            shutil.rmtree(entry) if entry.is_dir() else entry.unlink()  # damage can leave a file in its place
         for lock in layout.locks():
             if lock.stem not in claimed:
                 lock.unlink()
