@@ -16,7 +16,7 @@ from vidanimator.tasks.step import Step
 
 GRACE = 2.0  # seconds that running steps get to stop, after a failure or Ctrl-C
 POLL = 0.01  # seconds
-STARTING, THREAD = "starting Prefect", "vidanimator-flow"
+STARTING, THREAD = "starting", "vidanimator-flow"
 Order = Future[tuple[Execution, Sequence[Step]]]
 
 
@@ -58,10 +58,11 @@ def run_steps(execution: Execution, scratch: Path) -> None:
 
     def head_start(step: Step) -> None:
         with suppress(Exception):  # the execution has noted it
-            execution.complete(step, apart=True)
+            execution.complete(step)
 
     for step in execution.steps:
         if step.stage == DETECT and step not in execution.entries and not has_started():
+            execution.apart.add(step)
             threading.Thread(target=head_start, args=[step], name=THREAD, daemon=True).start()
     FlowRun(scratch).complete(execution, execution.steps)
 
@@ -84,6 +85,7 @@ def _run_flow(order: Order) -> None:
     )
     def animate() -> None:
         execution, steps = order.result()
+        execution.load_tasks(steps)
         execution.watcher.finished(STARTING)
         futures: dict[Step, PrefectFuture] = {}
         for step in steps:

@@ -36,6 +36,7 @@ class Execution:
         self.entries: dict[Step, Entry] = {}
         self.seconds: dict[Step, float] = {}  # of the steps that this run computed
         self.errors: list[BaseException] = []  # the first is the cause
+        self.apart: set[Step] = set()  # those to be computed in a process of their own
         self._store, self._keys = store, keys or Keys()
         self._turns = {step: threading.Lock() for step in steps}  # a step with a head start is asked for twice
 
@@ -47,22 +48,26 @@ class Execution:
                 self.entries[step] = entry
         return len(self.entries) == len(self.steps)
 
-    def complete(self, step: Step, apart: bool = False) -> None:
-        """Get the step's entry, given those of its inputs. A failure stops the other steps too.
+    def load_tasks(self, steps: Sequence[Step]) -> None:
+        """Before any of them runs: SciPy fails if it is called while another thread is importing torch."""
+        for step in steps:
+            if step not in self.entries and step not in self.apart:
+                self.check()
+                import_task(step.module)
 
-        With `apart`, it is computed in a process of its own.
-        """
+    def complete(self, step: Step) -> None:
+        """Get the step's entry, given those of its inputs. A failure stops the other steps too."""
         with self._turns[step]:
             if step not in self.entries:
-                self._find_or_add(step, apart)
+                self._find_or_add(step)
 
-    def _find_or_add(self, step: Step, apart: bool) -> None:
+    def _find_or_add(self, step: Step) -> None:
         self.watcher.started(step.stage)
         try:
             key = self._keys.of(step, self.entries)
             with self._store.exclusive(key, waiting=self.check):
                 found = self._store.find(step.stage, key)  # another run may have got there first
-                self.entries[step] = found or self._store.add(step.stage, key, partial(self._run, step, apart))
+                self.entries[step] = found or self._store.add(step.stage, key, partial(self._run, step))
         except Exception as error:
             self.stop(error)
             raise
@@ -77,11 +82,11 @@ class Execution:
         if self.errors:
             raise Stopped
 
-    def _run(self, step: Step, apart: bool, draft: Path) -> tuple[object, list[str]]:
+    def _run(self, step: Step, draft: Path) -> tuple[object, list[str]]:
         start = time.perf_counter()
         with IMPORTING:  # loading an entry imports its classes
             self.check()
-            task = None if apart else import_task(step.module)
+            task = None if step in self.apart else import_task(step.module)
             # Always through the store, so that a result is the same whether or not its inputs were cached.
             loaded = {source: self.entries[source].load() for source in step.inputs}
         arguments = {name: loaded[item] if isinstance(item, Step) else item for name, item in step.arguments.items()}

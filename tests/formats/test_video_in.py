@@ -8,6 +8,8 @@ from PIL import Image
 
 from vidanimator.errors import InputError
 from vidanimator.formats.video_in import clip_span, probe_video, read_frames
+from vidanimator.formats.video_out import write_mp4
+from vidanimator.sample_files import SAMPLE_VIDEO
 
 
 def picture(time, width, height):
@@ -125,3 +127,10 @@ def test_files_that_are_not_videos_are_refused(tmp_path):
     for name, fault in (faults | dict.fromkeys(["notes.txt", "list.mp4", "photo.jpg"], "not a video")).items():
         with pytest.raises(InputError, match=f"{name} .*{fault}"):
             probe_video(tmp_path / name)
+
+
+def test_tags_that_are_not_utf8_lose_neither_picture_nor_sound(tmp_path):
+    (video := tmp_path / "old.mp4").write_bytes(SAMPLE_VIDEO.read_bytes().replace(b"VideoHandler", b"Vid\xe9oHandler"))
+    write_mp4((np.array(image) for _, image in read_frames(video, 0, 0.2)), 30, tmp_path / "new.mp4", video)
+    with av.open(tmp_path / "new.mp4") as written:
+        assert written.streams.video[0].frames == 6 and written.streams.audio

@@ -16,6 +16,7 @@ from jaxtyping import UInt8
 
 from vidanimator.body.limits import LONGEST_CLIP
 from vidanimator.errors import InputError
+from vidanimator.formats.tags import ANY_TAGS
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -119,7 +120,7 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
         raise InputError(f"{path} is empty; copy or download it again.")
     try:
         # An absolute path cannot be taken for a protocol, as "take:2.mp4" would be.
-        with av.open(str(path.absolute()), options={"format_whitelist": CONTAINERS}, metadata_errors="ignore") as file:
+        with av.open(str(path.absolute()), options={"format_whitelist": CONTAINERS}, **ANY_TAGS) as file:
             moving = [s for s in file.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
             if not moving:
                 raise InputError(f"{path} has sound but no picture; give a video of a person.")

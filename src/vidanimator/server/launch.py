@@ -22,7 +22,7 @@ from vidanimator.store.lease import open_store
 from vidanimator.tasks.importing import import_task
 
 USUAL_PORT = 8750
-FIRST_TASKS = ("detect", "capture", "weights", "polish")  # between them they import what every other one needs
+FIRST_TASKS = ("detect", "capture", "polish")
 GRACE = 1  # seconds that open requests get to finish
 
 
@@ -49,6 +49,7 @@ def serve(file: Path, port: int | None, announce: Callable[[str], None]) -> None
     artifacts = whole_project(document.settings).artifacts
     check_folder(artifacts, "artifacts: ")
     with listen(port, USUAL_PORT) as listener, open_store(artifacts) as store:
+        import_task("vidanimator.tasks.weights")  # before any request, since SciPy fails while torch is half imported
         threading.Thread(target=_warm_up, args=[store.scratch], daemon=True).start()
         server = Server(Studio(document, store))
         announce(f"http://{LOOPBACK}:{listener.getsockname()[1]}/")
