@@ -3,9 +3,12 @@
 import argparse
 import importlib
 import multiprocessing
+import os
 import re
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+
+from vidanimator.cli.main import QUIET_THREADS
 
 PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 TABLE = re.compile(r"(<!-- benchmarks\.(\w+) -->\n\n)(?:\|.*\n)+")  # each follows the name of its module
@@ -22,6 +25,7 @@ def main() -> None:
     names = parser.parse_args().tables
     if unknown := set(names) - set(known):
         parser.error(f"there is no table {min(unknown)}; choose from {', '.join(known)}")
+    os.environ.update(QUIET_THREADS)  # as the command does
     for name in names:
         print(f"Measuring {name}", flush=True)
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:

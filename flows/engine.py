@@ -76,6 +76,7 @@ def _run_flow(order: Order) -> None:
     from prefect import flow
     from prefect.futures import PrefectFuture, wait
     from prefect.task_runners import ThreadPoolTaskRunner
+    from threadpoolctl import threadpool_limits
 
     from vidanimator.tasks.cached import cached_task
 
@@ -88,10 +89,12 @@ def _run_flow(order: Order) -> None:
         execution.load_tasks(steps)
         execution.watcher.finished(STARTING)
         futures: dict[Step, PrefectFuture] = {}
-        for step in steps:
-            earlier = [futures[source] for source in step.inputs if source in futures]
-            futures[step] = cached_task(step, execution).submit(wait_for=earlier)
-        wait(list(futures.values()))
+        # BLAS's threads change a result's last bits, gain nothing here, and on a busy machine wait for each other.
+        with threadpool_limits(1, "blas"):
+            for step in steps:
+                earlier = [futures[source] for source in step.inputs if source in futures]
+                futures[step] = cached_task(step, execution).submit(wait_for=earlier)
+            wait(list(futures.values()))
         if execution.errors:
             raise execution.errors[0]
         for future in futures.values():

@@ -19,7 +19,10 @@ from vidanimator.tasks.importing import IMPORTING, import_task
 
 def run_apart(module: str, reporter: Reporter, arguments: Mapping[str, object]) -> object:
     """`multiprocessing` would run the caller's main script again in the child."""
-    command, environment = [sys.executable, "-P", "-m", __name__], {"PYTHONPATH": os.pathsep.join(sys.path)}
+    command, environment = (
+        [sys.executable, "-P", "-m", __name__],
+        {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
+    )
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     # In a session of its own, Ctrl-C does not reach it. If this process is killed, it ends at its next report.
     with subprocess.Popen(command, env=os.environ | environment, start_new_session=True, **pipes) as child:

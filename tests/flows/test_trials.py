@@ -16,6 +16,7 @@ import pytest
 
 import vidanimator
 from vidanimator.sample_files import SAMPLE_VIDEO, sample_character
+from vidanimator.store.digests import digest_file
 
 pytestmark = pytest.mark.trial
 
@@ -37,7 +38,7 @@ def finish(process):
 
 
 def results(out="out"):
-    return {name: Path(out, name).read_bytes() for name in RESULTS if Path(out, name).exists()}
+    return {name: digest_file(Path(out, name)) for name in RESULTS if Path(out, name).exists()}
 
 
 def rerun(store="artifacts", out="out"):

@@ -43,7 +43,7 @@ def test_a_ball_keeps_the_convention_with_a_warning():
 
 def with_odds(monkeypatch, likely):
     odds = {axes: likely.get(axes, 1e-9) for axes in ORIENTATIONS}
-    monkeypatch.setattr("vidanimator.rigging.orientation.orientation_odds", lambda mesh: odds)
+    monkeypatch.setattr("vidanimator.rigging.orientation.orientation_odds", lambda mesh, device: odds)
     return settled(lying(("y", "z")))
 
 

@@ -11,7 +11,7 @@ from vidanimator.tasks.sources import LIBRARIES, code_of
 
 MACHINERY = {"cached", "execution", "keys", "sources", "step"}
 TASKS = sorted({module.name for module in pkgutil.iter_modules(vidanimator.tasks.__path__)} - MACHINERY)
-INERT = {"jaxtyping", "dm", "filelock", "requests", "threadpoolctl"}  # no release of these changes a result
+INERT = {"jaxtyping", "dm", "filelock", "requests"}  # no release of these changes a result
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,6 @@ import numpy as np
 from jaxtyping import Bool, Float
 from scipy.interpolate import PchipInterpolator
 from scipy.spatial.transform import Rotation
-from threadpoolctl import threadpool_limits
 
 from vidanimator.body.kinematics import continuous, world_to_local
 from vidanimator.body.motion import Motion
@@ -44,9 +43,7 @@ def fit_motion(landmarks: Landmarks, fps: float, reporter: Reporter = SILENT) ->
     seen = observe(landmarks)
     times = landmarks.times[landmarks.found][0] + seen.ticks * seen.step
     _warn(landmarks, seen, times, reporter)
-    # On matrices this small, BLAS's threads gain nothing, and on a busy machine they wait for each other for seconds.
-    with threadpool_limits(1, "blas"):
-        poses = _fit_clip(seen, reporter)
+    poses = _fit_clip(seen, reporter)
     planted, confidence = review(poses, seen)
 
     clock = landmarks.start + np.arange(max(round((landmarks.end - landmarks.start) * fps), 1)) / fps

@@ -52,7 +52,7 @@ class Responses:
         check_unchanged(path, study)
         self._lock = threading.RLock()
         with _refusing(path):
-            self._database = sqlite3.connect(path, PATIENCE, check_same_thread=False)
+            self._database = sqlite3.connect(path, timeout=PATIENCE, check_same_thread=False)
             self._database.executescript(_SCHEMA)
             self._write("INSERT OR REPLACE INTO study VALUES (1, ?)", study.model_dump_json())
 
@@ -89,7 +89,7 @@ def read_responses(path: Path) -> tuple[Questionnaire, list[Sitting]]:
     # Not `as_uri`, which gives a Windows share a host name that SQLite refuses.
     address = f"file:{quote(os.fsencode(path), safe='')}"
     # Opened for writing where that is allowed, so that SQLite can undo a write that a kill cut short.
-    with _refusing(path), closing(sqlite3.connect(f"{address}?mode=rw", PATIENCE, uri=True)) as database:
+    with _refusing(path), closing(sqlite3.connect(f"{address}?mode=rw", timeout=PATIENCE, uri=True)) as database:
         database.execute("BEGIN")
         study = parse_questionnaire((database.execute("SELECT questionnaire FROM study").fetchone() or [""])[0], path)
         names = database.execute("SELECT participant FROM participants ORDER BY started_at").fetchall()
