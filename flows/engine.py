@@ -4,12 +4,11 @@ import contextvars
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 
-from vidanimator.flows.detection import STAGE as DETECT
 from vidanimator.flows.server import has_started, prefect_api
 from vidanimator.tasks.execution import Execution
 from vidanimator.tasks.step import Step
@@ -26,9 +25,11 @@ class FlowRun:
     It has a thread of its own, so that Ctrl-C lands in `complete` and never inside an import or Prefect's engine.
     """
 
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, scratch: Path, before: Callable[[], None] = lambda: None) -> None:
         self._order: Order = Future()
-        self._thread = threading.Thread(target=contextvars.copy_context().run, args=[self._work, scratch], daemon=True)
+        self._thread = threading.Thread(
+            target=contextvars.copy_context().run, args=[self._work, scratch, before], daemon=True
+        )
         self._thread.start()
 
     def complete(self, execution: Execution, steps: Sequence[Step]) -> None:
@@ -45,8 +46,9 @@ class FlowRun:
         if execution.errors:
             raise execution.errors[0]
 
-    def _work(self, scratch: Path) -> None:
+    def _work(self, scratch: Path, before: Callable[[], None]) -> None:
         try:
+            before()
             with prefect_api(scratch):
                 _run_flow(self._order)
         except BaseException as error:
@@ -54,17 +56,24 @@ class FlowRun:
 
 
 def run_steps(execution: Execution, scratch: Path) -> None:
-    """Detection takes longest and needs nothing else, so it begins while Prefect starts. Its task then waits for it."""
+    """Two steps do not wait the seconds that Prefect takes to start. Their tasks then find them done, or join them.
 
-    def head_start(step: Step) -> None:
+    Detection takes longest, and reading the mesh is what most often fails.
+    """
+
+    def detect(step: Step) -> None:
         with suppress(Exception):  # the execution has noted it
             execution.complete(step)
 
-    for step in execution.steps:
-        if step.stage == DETECT and step not in execution.entries and not has_started():
-            execution.apart.add(step)
-            threading.Thread(target=head_start, args=[step], name=THREAD, daemon=True).start()
-    FlowRun(scratch).complete(execution, execution.steps)
+    def read_mesh() -> None:
+        if step := early.get("character_mesh"):
+            execution.complete(step)
+
+    early = {step.task: step for step in execution.steps if step not in execution.entries and not has_started()}
+    if step := early.get("detect"):
+        execution.apart.add(step)
+        threading.Thread(target=detect, args=[step], name=THREAD, daemon=True).start()
+    FlowRun(scratch, read_mesh).complete(execution, execution.steps)
 
 
 def still_computing() -> bool:

@@ -115,7 +115,7 @@ def _serve(listener: socket.socket) -> None:
     from prefect.server.api.server import create_app
 
     # Without its lifespan the app runs no migrations and no background services.
-    server = uvicorn.Server(uvicorn.Config(create_app(ephemeral=True), lifespan="off", ws="none", log_config=None))
+    server = uvicorn.Server(uvicorn.Config(create_app(ephemeral=True), lifespan="off", log_config=None))
     loop = asyncio.new_event_loop()
     threading.Thread(target=contextvars.copy_context().run, args=[loop.run_forever], daemon=True).start()
     asyncio.run_coroutine_threadsafe(_create_tables(), loop).result()

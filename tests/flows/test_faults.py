@@ -73,13 +73,20 @@ def test_ctrl_c_leaves_at_once_with_one_line(bench):
     assert bench.results() == before
 
 
-def test_a_bad_mesh_is_reported_while_the_other_branch_still_runs(bench):
+def test_a_bad_mesh_is_reported_before_detection_ends_or_prefect_starts(bench):
     before = bench.results()
     Path("notes.obj").write_text("Shopping: eggs, flour\n")
-    process = bench.start(source="shrug.bvh", character="notes.obj", environment=bench.hold("resample_motion"))
-    done = bench.finish(process)
+    done = bench.finish(bench.start(source="dance.mp4", character="notes.obj"))
     assert done.returncode == 2 and "notes.obj" in done.stderr and len(done.stderr.splitlines()) == 1
+    assert "detect" not in measure_store(bench.store) and "read_mesh" in bench.calls()
+    assert "host:" not in bench.log.read_text()  # no server was started
     assert bench.results() == before
+
+
+def test_a_bad_patch_is_reported_while_the_other_branch_still_runs(bench):
+    nothing = "patches=[{kind:weight,part:Head,box:{min:[5,5,5],max:[6,6,6]}}]"
+    done = bench.finish(bench.start(nothing, source="shrug.bvh", environment=bench.hold("resample_motion")))
+    assert done.returncode == 2 and len(done.stderr.splitlines()) == 1
 
 
 @posix_only

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from vidanimator.errors import InputError
-from vidanimator.formats.video_in import clip_span, probe_video, read_frames
+from vidanimator.formats.video_in import clip_span, probe_video, read_frames, read_pixels
 from vidanimator.formats.video_out import write_mp4
 from vidanimator.sample_files import SAMPLE_VIDEO
 
@@ -134,3 +134,13 @@ def test_tags_that_are_not_utf8_lose_neither_picture_nor_sound(tmp_path):
     write_mp4((np.array(image) for _, image in read_frames(video, 0, 0.2)), 30, tmp_path / "new.mp4", video)
     with av.open(tmp_path / "new.mp4") as written:
         assert written.streams.video[0].frames == 6 and written.streams.audio
+
+
+def test_a_damaged_stretch_is_left_out_with_one_warning(tmp_path, listener):
+    whole = sum(1 for _ in read_pixels(SAMPLE_VIDEO, 0, np.inf, reporter=listener))
+    assert listener.warnings == []
+    content = bytearray(SAMPLE_VIDEO.read_bytes())
+    content[len(content) // 2 : len(content) // 2 + 30_000] = bytes(30_000)
+    (video := tmp_path / "hole.mp4").write_bytes(content)
+    assert whole / 2 < sum(1 for _ in read_pixels(video, 0, np.inf, reporter=listener)) < whole
+    assert len(listener.warnings) == 1 and "damaged" in listener.warnings[0]

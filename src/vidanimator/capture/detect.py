@@ -44,7 +44,7 @@ def detect_people(
     info = probe_video(path)
     start, end = clip_span(path, info, start, end)
     twice = 1 / info.fps > SPARSE_STEP
-    pairs = _pairs(read_pixels(path, start, end, LEAST_STEP), twice)
+    pairs = _pairs(read_pixels(path, start, end, LEAST_STEP, reporter), twice)
     if not (pair := next(pairs, [])):
         raise nobody(path, start, end)
     width, height = pair[0][2].size

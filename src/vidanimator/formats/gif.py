@@ -28,7 +28,8 @@ def write_gif(pictures: Iterable[np.ndarray], fps: float, path: Path, samples: S
     with av.open(f"file:{path}", "w", "gif", last_delay) as output:
         stream = output.add_stream("gif", TICKS)
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height, stream.pix_fmt = width, height, "pal8"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = width, height, "pal8"
         for index, picture in enumerate(pictures):
             frames.push(_frame(picture, round(index * TICKS / fps)))
             output.mux(stream.encode(graph.vpull()))

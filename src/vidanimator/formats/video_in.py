@@ -1,8 +1,9 @@
 """Reads video: what a file holds, and its frames one at a time, the way a player shows them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ from jaxtyping import UInt8
 from vidanimator.body.limits import LONGEST_CLIP
 from vidanimator.errors import InputError
 from vidanimator.formats.tags import ANY_TAGS
+from vidanimator.reporting import SILENT, Reporter
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -76,20 +78,23 @@ def read_frames(path: Path, start: float, end: float, least_step: float = 0.0) -
 
 
 def read_pixels(
-    path: Path, start: float, end: float, least_step: float = 0.0
+    path: Path, start: float, end: float, least_step: float = 0.0, reporter: Reporter = SILENT
 ) -> Iterator[tuple[float, UInt8[np.ndarray, "rows columns 4"], int]]:
     """The same frames in RGBA as they are stored, with the counter-clockwise quarter turns that show each upright."""
     converter = VideoReformatter()
+    warn = cache(
+        partial(reporter.warn, "Parts of the video are damaged, and were left out; copy or download it again.")
+    )
     # In a file with no index, a seek can land past the key frame that `start` needs. Then try from further back.
     for lead in (0.0, SEEK_RETRY, start):
         with _opened(path) as (container, stream):
-            stream.thread_type = "AUTO"
-            frames = _decoded(container, stream)
+            stream.codec_context.thread_type = "AUTO"
+            frames = _decoded(container, stream, warn)
             first = next(frames, None)
             origin = first.time if first else 0.0
             if start > lead:
                 container.seek(int((origin + start - lead) * av.time_base))
-                frames = _decoded(container, stream)
+                frames = _decoded(container, stream, warn)
                 first = next(frames, None)
             if first is None or first.time - origin > start + ROUNDING:
                 continue
@@ -131,19 +136,25 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
         ) from error
 
 
-def _decoded(container: InputContainer, stream: VideoStream) -> Iterator[av.VideoFrame]:
+def _decoded(
+    container: InputContainer, stream: VideoStream, damaged: Callable[[], None] = lambda: None
+) -> Iterator[av.VideoFrame]:
     """Passes over a damaged packet, as players do."""
     # AVI times its packets in the order of decoding, so reordered frames come out with each other's times.
     stamps: list[int] = []
     for packet in container.demux(stream):
         if container.format.name == "avi" and packet.dts is not None:
             stamps.append(packet.dts)
-        with suppress(av.InvalidDataError):
-            for frame in stream.decode(packet):
-                if stamps:
-                    frame.pts = stamps.pop(0)
-                if frame.pts is not None:
-                    yield frame
+        try:
+            frames = stream.decode(packet)
+        except av.InvalidDataError:
+            damaged()
+            continue
+        for frame in frames:
+            if stamps:
+                frame.pts = stamps.pop(0)
+            if frame.pts is not None:
+                yield frame
 
 
 def _stored_size(frame: av.VideoFrame, stream: VideoStream) -> tuple[int, int]:

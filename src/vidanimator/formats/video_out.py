@@ -53,8 +53,8 @@ def write_video(
         output = stack.enter_context(av.open(f"file:{path}", "w", encoding.container, encoding.container_options))
         video = output.add_stream(encoding.video, rate, options=encoding.video_options)
         assert isinstance(video, av.VideoStream)
-        video.height, video.width = first.shape[:2]
-        video.pix_fmt, codec = stored, video.codec_context
+        codec = video.codec_context
+        codec.height, codec.width, codec.pix_fmt = *first.shape[:2], stored
         codec.colorspace, codec.color_range = Colorspace.ITU709, ColorRange.MPEG
         codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
         track = open_sound(stack, output, encoding.sound, sound, start, reporter)
