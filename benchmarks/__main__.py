@@ -14,10 +14,6 @@ PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 TABLE = re.compile(r"(<!-- benchmarks\.(\w+) -->\n\n)(?:\|.*\n)+")  # each follows the name of its module
 
 
-def measure(name: str) -> str:
-    return importlib.import_module(f"benchmarks.{name}").measure()
-
-
 def main() -> None:
     known = [found[2] for found in TABLE.finditer(PAGE.read_text(encoding="utf-8"))]
     parser = argparse.ArgumentParser(description=__doc__)
@@ -29,7 +25,7 @@ def main() -> None:
     for name in names:
         print(f"Measuring {name}", flush=True)
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-            table = fresh.submit(measure, name).result()
+            table = fresh.submit(importlib.import_module(f"benchmarks.{name}").measure).result()
         print(table, end="\n\n", flush=True)
         page = PAGE.read_text(encoding="utf-8")
         old = next(found for found in TABLE.finditer(page) if found[2] == name)
