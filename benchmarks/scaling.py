@@ -48,8 +48,5 @@ def _in_new_process(source: Path, character: Path) -> tuple[float, int]:
 def _animate(source: Path, character: Path) -> float:
     with tempfile.TemporaryDirectory() as folder:
         settings = ["outputs=[glb]", f"artifacts={folder}/store"]
-        for end in 1, 2:  # the first detects in another process
-            vidanimator.animate(
-                SAMPLE_VIDEO, sample_character("flower"), out=folder, overrides=[*settings, f"video.end={end}"]
-            )
+        vidanimator.animate(SAMPLE_VIDEO, sample_character("flower"), out=folder, overrides=[*settings, "video.end=1"])
         return seconds(lambda: vidanimator.animate(source, character, out=folder, overrides=settings))

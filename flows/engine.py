@@ -1,6 +1,7 @@
 """The Prefect flow that completes a run's steps, and the thread that it runs in."""
 
 import contextvars
+import multiprocessing
 import sys
 import threading
 import time
@@ -70,7 +71,8 @@ def run_steps(execution: Execution, scratch: Path) -> None:
             execution.complete(step)
 
     early = {step.task: step for step in execution.steps if step not in execution.entries and not has_started()}
-    if step := early.get("detect"):
+    is_worker = multiprocessing.current_process().name != "MainProcess"  # of a sweep, which has no core to spare
+    if (step := early.get("detect")) and not is_worker:
         execution.apart.add(step)
         threading.Thread(target=detect, args=[step], name=THREAD, daemon=True).start()
     FlowRun(scratch, read_mesh).complete(execution, execution.steps)
