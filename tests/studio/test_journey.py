@@ -1,5 +1,6 @@
 """From an empty project to a downloaded video."""
 
+import re
 from fractions import Fraction
 
 import av
@@ -37,10 +38,11 @@ def test_from_upload_to_download(empty, open_tab, store, tmp_path):
     expect(tab.region("Your video")).to_contain_text("舞蹈 (1).avi")
     expect(page.locator(".picture video")).to_have_js_property("videoWidth", 720)
 
+    tab.settle()  # so that nothing moves the grip once it is found
     track = page.get_by_role("slider", name="Timeline")
     (x, y), width = tab.spot(page.locator(".grip.end")), track.bounding_box()["width"]
     tab.drag((x, y), (x - 0.4 * width, y))
-    assert abs(float(page.get_by_label("End in seconds").input_value()) - 0.6) < 0.1
+    expect(page.get_by_label("End in seconds")).to_have_value(re.compile(r"^0\.(5[1-9]|6\d?)$"))  # within 0.1 of 0.6
     tab.type("End in seconds", 0.6)
     tab.settle()
     page.keyboard.press("Home")
