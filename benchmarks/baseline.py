@@ -8,7 +8,7 @@ from ai_edge_litert.interpreter import Interpreter
 
 from benchmarks.timing import seconds
 from benchmarks.workload import FPS, SECONDS
-from vidanimator.capture.model_files import model_files
+from vidanimator.capture.detect.model_files import model_files
 
 TRIALS = 30  # frames in one measurement
 HEADS = ("Seconds", "B, in seconds", "Times B")

@@ -5,10 +5,10 @@ from functools import partial
 from benchmarks import workload
 from benchmarks.baseline import HEADS, beside_baseline, summary
 from benchmarks.timing import table
-from vidanimator.capture.detect import Models, detect_people, load_models
-from vidanimator.capture.fit import fit_motion
+from vidanimator.capture.detect.detector import Models, detect_people, load_models
+from vidanimator.capture.fit.fitting import fit_motion
 from vidanimator.capture.people import ranked
-from vidanimator.formats.video_in import read_pixels
+from vidanimator.formats.video.reader import read_pixels
 
 REPEATS = 5
 

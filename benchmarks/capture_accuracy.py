@@ -14,18 +14,18 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from benchmarks.film_set import RIGS, cameras_for, film_in_room, on_human
-from vidanimator.body.kinematics import Positions
-from vidanimator.body.motion import Motion
-from vidanimator.body.skeleton import INDEX, SIDES
-from vidanimator.capture import observations
-from vidanimator.capture.detect import Models, detect_people, load_models
-from vidanimator.capture.fit import fit_motion
+from vidanimator.capture.detect.detector import Models, detect_people, load_models
+from vidanimator.capture.fit import observations
+from vidanimator.capture.fit.fitting import fit_motion
 from vidanimator.capture.landmarks import Landmarks
 from vidanimator.capture.people import ranked
 from vidanimator.capture.resample import resample_motion
-from vidanimator.formats.bvh import read_bvh
-from vidanimator.formats.video_out import write_mp4
-from vidanimator.store.codec import read_value, write_value
+from vidanimator.engine.store.codec import read_value, write_value
+from vidanimator.formats.bvh.clips import read_bvh
+from vidanimator.formats.video.writer import write_mp4
+from vidanimator.model.human.joints import INDEX, SIDES
+from vidanimator.model.kinematics import Positions
+from vidanimator.model.motion import Motion
 
 FPS, SIZE, SECONDS = 30.0, 576, 3.0
 LIMBS = [INDEX[side + name] for name in ("Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot") for side in SIDES]

@@ -14,11 +14,11 @@ from benchmarks.timing import against_first, seconds
 from benchmarks.workload import DENSE_FACES, MOTION, mascot
 from tests.server.serving import Client, serving
 from tests.studio.driver import Tab, chromium
-from vidanimator.character.upright import Character, stand_upright
 from vidanimator.edits.patches import PosePatch
 from vidanimator.edits.pose import apply_pose_patches
-from vidanimator.formats.bvh import write_bvh
-from vidanimator.formats.glb import write_glb
+from vidanimator.formats.bvh.clips import write_bvh
+from vidanimator.formats.gltf.writer import write_glb
+from vidanimator.model.character import Character, stand_upright
 from vidanimator.rigging.predict import predict_rig
 from vidanimator.transfer.geometric import transfer_motion
 

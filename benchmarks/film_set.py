@@ -9,9 +9,9 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter, gaussian_filter1d
 
 from training.human.filming import HALL, film
-from vidanimator.body.human import load_human
-from vidanimator.body.motion import Motion
-from vidanimator.body.skeleton import INDEX
+from vidanimator.model.human.body import load_human
+from vidanimator.model.human.joints import INDEX
+from vidanimator.model.motion import Motion
 from vidanimator.render.camera import Camera
 from vidanimator.render.picture import Picture
 

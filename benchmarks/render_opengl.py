@@ -11,8 +11,8 @@ import moderngl
 import numpy as np
 from PIL import Image
 
-from vidanimator.character.animation import Animation, skin_points
-from vidanimator.character.mesh import BASE_COLOUR, Mesh
+from vidanimator.model.animation import Animation, skin_points
+from vidanimator.model.mesh import BASE_COLOUR, Mesh
 from vidanimator.render.camera import Camera
 from vidanimator.render.picture import Picture
 from vidanimator.render.scene import light_table, linear

@@ -13,8 +13,8 @@ import numpy as np
 from benchmarks import workload
 from benchmarks.render_opengl import opengl_pictures
 from benchmarks.timing import seconds, table
-from vidanimator.character.upright import stand_upright
-from vidanimator.formats.video_out import write_mp4
+from vidanimator.formats.video.writer import write_mp4
+from vidanimator.model.character import stand_upright
 from vidanimator.render.movie import Film
 from vidanimator.render.picture import Picture
 from vidanimator.render.sets.building import BUILDERS

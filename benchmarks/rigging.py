@@ -2,12 +2,12 @@
 
 from benchmarks.timing import against_first, median_seconds
 from benchmarks.workload import DENSE_FACES, MOTION, mascot
-from vidanimator.character.animation import skin_points
-from vidanimator.character.upright import stand_upright
+from vidanimator.model.animation import skin_points
+from vidanimator.model.character import stand_upright
+from vidanimator.polish.passes import polish_animation
 from vidanimator.rigging.predict import predict_rig
 from vidanimator.transfer.geometric import transfer_motion
 from vidanimator.transfer.learned import transfer_learned
-from vidanimator.transfer.polish import polish_animation
 
 
 def measure() -> str:

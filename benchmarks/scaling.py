@@ -10,8 +10,8 @@ import psutil
 import vidanimator
 from benchmarks import workload
 from benchmarks.timing import seconds, table
-from vidanimator.formats.bvh import write_bvh
-from vidanimator.formats.glb import write_glb
+from vidanimator.formats.bvh.clips import write_bvh
+from vidanimator.formats.gltf.writer import write_glb
 from vidanimator.sample_files import SAMPLE_VIDEO, sample_character
 
 FACES = (15_000, 150_000, 1_500_000)

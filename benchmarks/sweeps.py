@@ -13,9 +13,9 @@ import numpy as np
 import trimesh
 
 from benchmarks.timing import against_first, command, seconds
-from vidanimator.body.human import load_human
-from vidanimator.formats.video_in import probe_video, read_frames
-from vidanimator.formats.video_out import write_mp4
+from vidanimator.formats.video.reader import probe_video, read_frames
+from vidanimator.formats.video.writer import write_mp4
+from vidanimator.model.human.body import load_human
 from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO, sample_character
 
 VIDEOS, WORKERS, SECONDS = 3, 2, 2.0

@@ -12,11 +12,11 @@ import trimesh
 from benchmarks.film_set import cameras_for
 from training.human.choreography import BEAT, BEATS, dance
 from training.human.filming import film
-from vidanimator.body.human import load_human
-from vidanimator.character.mesh import Mesh
-from vidanimator.character.upright import stand_upright
 from vidanimator.formats.meshes import read_mesh
-from vidanimator.formats.video_out import write_mp4
+from vidanimator.formats.video.writer import write_mp4
+from vidanimator.model.character import stand_upright
+from vidanimator.model.human.body import load_human
+from vidanimator.model.mesh import Mesh
 from vidanimator.render.picture import Picture
 from vidanimator.sample_files import sample_character
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from vidanimator.conf import values
-from vidanimator.conf.project_file import read_yaml
 from vidanimator.conf.schema import Project
-from vidanimator.conf.study import Study, read_study
-from vidanimator.conf.sweep import Sweep, read_sweep
 from vidanimator.errors import InputError
+from vidanimator.project import values
+from vidanimator.project.project_file import read_yaml
+from vidanimator.project.sweep import Sweep, read_sweep
+from vidanimator.study.study_file import Study, read_study
 
 SCHEDULE_FOLDER = ".schedule"  # in the folder of results: its locks, and the history of its runs
 

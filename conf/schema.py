@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
-from vidanimator.conf import picture, values
-from vidanimator.conf.values import Reader
-from vidanimator.conf.video import read_joints, read_person
+from vidanimator.project import picture, values
+from vidanimator.project.values import Reader
+from vidanimator.project.video import read_joints, read_person
 from vidanimator.render.settings import LAYOUTS
 
 VERSION = 1  # of the project file

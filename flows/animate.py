@@ -6,8 +6,12 @@ import platform
 from pathlib import Path
 
 from vidanimator.conf.schema import OUTPUT_FILES, PEOPLE_FILE, Project
-from vidanimator.flows import checks
-from vidanimator.flows.folder import (
+from vidanimator.engine.sources import code_of
+from vidanimator.engine.store.digests import digest_json
+from vidanimator.engine.store.lease import open_store
+from vidanimator.flows.graph import Graph, build_graph
+from vidanimator.project import checks
+from vidanimator.project.folder import (
     PROJECT_FILE,
     RUN_FILE,
     Files,
@@ -16,13 +20,9 @@ from vidanimator.flows.folder import (
     project_files,
     write_files,
 )
-from vidanimator.flows.graph import Graph, build_graph
-from vidanimator.flows.result import Result, StageReport
+from vidanimator.project.result import Result, StageReport
 from vidanimator.seed import SEED
-from vidanimator.store.digests import digest_json
-from vidanimator.store.lease import open_store
 from vidanimator.tasks.execution import Execution, Watcher
-from vidanimator.tasks.sources import code_of
 from vidanimator.version import __version__
 
 

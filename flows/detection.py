@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from vidanimator.capture.choice import Spot
-from vidanimator.capture.model_files import model_files
+from vidanimator.capture.detect.model_files import model_files
 from vidanimator.conf.schema import Project
-from vidanimator.store.entries import MANIFEST
-from vidanimator.store.layout import Layout
-from vidanimator.tasks.keys import Keys
+from vidanimator.engine.keys import Keys
+from vidanimator.engine.store.entries import MANIFEST
+from vidanimator.engine.store.layout import Layout
 from vidanimator.tasks.step import Step
 
 STAGE = "detect"

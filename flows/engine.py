@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 
-from vidanimator.flows.server import has_started, prefect_api
+from vidanimator.engine.server import has_started, prefect_api
 from vidanimator.tasks.execution import Execution
 from vidanimator.tasks.step import Step
 

@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from vidanimator.capture.model_files import LIFTER_FILE
-from vidanimator.conf.filming import render_settings
 from vidanimator.conf.schema import AUTO, OUTPUT_FILES, PEOPLE_FILE, Project
 from vidanimator.edits.patches import MotionPatch, RigPatch
 from vidanimator.flows.detection import detect_step
 from vidanimator.formats.mesh_files import side_files
-from vidanimator.formats.obj_sequence import list_sequence
+from vidanimator.formats.obj.sequence import list_sequence
+from vidanimator.project.render_settings import render_settings
 from vidanimator.tasks.step import Step
 
 
@@ -47,7 +46,7 @@ def build_graph(project: Project) -> Graph:
     else:
         steps.append(people := detect_step(project))
         chosen = {"people": people, "person": video.person, **clip, "fps": playback.fps}
-        steps.append(captured := Step("capture", "capture", chosen, LIFTER_FILE, PEOPLE_FILE))
+        steps.append(captured := Step("capture", "capture", chosen, None, PEOPLE_FILE))
     motion = step(
         "pose_edits",
         motion=captured,

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-from vidanimator.conf.filming import render_settings
 from vidanimator.conf.schema import Project
+from vidanimator.engine.store.digests import digest_json
+from vidanimator.engine.store.lease import open_store
 from vidanimator.errors import InputError
-from vidanimator.flows import checks
 from vidanimator.flows.animate import animate_project
-from vidanimator.flows.folder import write_files
 from vidanimator.flows.graph import build_graph, read_with
 from vidanimator.flows.partial import complete, plan
-from vidanimator.store.digests import digest_json
-from vidanimator.store.lease import open_store
+from vidanimator.project import checks
+from vidanimator.project.folder import write_files
+from vidanimator.project.render_settings import render_settings
 from vidanimator.tasks.execution import Watcher
 from vidanimator.tasks.step import Step
 

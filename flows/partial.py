@@ -6,11 +6,11 @@ import threading
 from collections.abc import Iterable
 from pathlib import Path
 
+from vidanimator.engine.keys import Keys
+from vidanimator.engine.store.digests import digest_file
+from vidanimator.engine.store.lease import Lease
 from vidanimator.flows.engine import FlowRun
-from vidanimator.store.digests import digest_file
-from vidanimator.store.lease import Lease
 from vidanimator.tasks.execution import Execution, Watcher
-from vidanimator.tasks.keys import Keys
 from vidanimator.tasks.step import Step
 
 _SPARING = threading.Lock()

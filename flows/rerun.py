@@ -10,13 +10,13 @@ from prefect import flow, get_run_logger
 from prefect.states import Completed, Failed, State
 
 from vidanimator.conf.scheduled import SCHEDULE_FOLDER, read_work
-from vidanimator.conf.study import Study
-from vidanimator.conf.sweep import Sweep
 from vidanimator.errors import InputError
 from vidanimator.flows.animate import animate_project
 from vidanimator.flows.jobs import Outcome, describe_failures
 from vidanimator.flows.study import build_study
 from vidanimator.flows.sweep import run_sweep
+from vidanimator.project.sweep import Sweep
+from vidanimator.study.study_file import Study
 
 
 def _say(message: str) -> None:

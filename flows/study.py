@@ -5,17 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from vidanimator.conf.filming import render_settings
 from vidanimator.conf.schema import Project
-from vidanimator.conf.study import Study
-from vidanimator.flows import checks
-from vidanimator.flows.folder import Files, write_files
+from vidanimator.engine.runners import run_jobs
+from vidanimator.engine.store.digests import digest_file, digest_json
+from vidanimator.engine.store.lease import open_store
 from vidanimator.flows.graph import build_graph, read_with
 from vidanimator.flows.jobs import Outcome, check_shared
 from vidanimator.flows.partial import complete, plan
-from vidanimator.flows.runners import run_jobs
-from vidanimator.store.digests import digest_file, digest_json
-from vidanimator.store.lease import open_store
+from vidanimator.project import checks
+from vidanimator.project.folder import Files, write_files
+from vidanimator.project.render_settings import render_settings
 from vidanimator.study.questionnaire import (
     RESPONSES_FILE,
     SIDES,
@@ -27,6 +26,7 @@ from vidanimator.study.questionnaire import (
 )
 from vidanimator.study.responses import check_unchanged
 from vidanimator.study.sheets import question_sheets
+from vidanimator.study.study_file import Study
 from vidanimator.tasks.execution import Watcher
 from vidanimator.tasks.step import Step
 

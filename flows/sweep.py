@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from vidanimator.conf.schema import Project
-from vidanimator.conf.sweep import Sweep
+from vidanimator.engine.runners import run_jobs
+from vidanimator.engine.store.digests import digest_json
+from vidanimator.engine.store.lease import open_store
 from vidanimator.errors import InputError
-from vidanimator.flows.checks import check_folder
-from vidanimator.flows.folder import write_files
 from vidanimator.flows.jobs import Animate, Outcome, failure
-from vidanimator.flows.runners import run_jobs
+from vidanimator.project.checks import check_folder
+from vidanimator.project.folder import write_files
+from vidanimator.project.sweep import Sweep
 from vidanimator.reports.gallery import GALLERY_FILE, RESULTS_FILE, Row, gallery_page, results_table
-from vidanimator.store.digests import digest_json
-from vidanimator.store.lease import open_store
 
 
 def run_sweep(sweep: Sweep, out: Path, report: Callable[[Outcome], None] = lambda outcome: None) -> list[Outcome]:

@@ -12,9 +12,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import IO, Any
 
+from vidanimator.engine.importing import IMPORTING, import_task
 from vidanimator.errors import InputError
 from vidanimator.reporting import Reporter
-from vidanimator.tasks.importing import IMPORTING, import_task
 
 
 def run_apart(module: str, reporter: Reporter, arguments: Mapping[str, object]) -> object:

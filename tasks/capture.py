@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from vidanimator.body.motion import Motion
 from vidanimator.capture.choice import Person
-from vidanimator.capture.fit import fit_motion
+from vidanimator.capture.fit.fitting import fit_motion
 from vidanimator.capture.people import People, follow
 from vidanimator.capture.people_picture import several_people, write_people_picture
+from vidanimator.model.motion import Motion
 from vidanimator.reporting import Reporter
 
 

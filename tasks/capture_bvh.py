@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from vidanimator.body.motion import Motion
 from vidanimator.capture.resample import resample_motion
-from vidanimator.formats.bvh import read_bvh
+from vidanimator.formats.bvh.clips import read_bvh
+from vidanimator.model.motion import Motion
 from vidanimator.reporting import Reporter
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from vidanimator.body.motion import Motion
 from vidanimator.capture.deepmotion import capture_with_deepmotion
+from vidanimator.model.motion import Motion
 from vidanimator.reporting import Reporter
 
 

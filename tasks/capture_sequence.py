@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from vidanimator.body.motion import Motion
 from vidanimator.capture.mesh_sequence import capture_sequence
 from vidanimator.capture.resample import resample_motion
+from vidanimator.model.motion import Motion
 from vidanimator.reporting import Reporter
 
 

@@ -1,7 +1,7 @@
 """Stand the mesh upright on the floor."""
 
-from vidanimator.character.mesh import Mesh
-from vidanimator.character.upright import Character, stand_upright
+from vidanimator.model.character import Character, stand_upright
+from vidanimator.model.mesh import Mesh
 from vidanimator.reporting import Reporter
 
 

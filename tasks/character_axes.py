@@ -1,6 +1,6 @@
 """Settle the axes that the project leaves on `auto`."""
 
-from vidanimator.character.mesh import Mesh
+from vidanimator.model.mesh import Mesh
 from vidanimator.reporting import Reporter
 from vidanimator.rigging.orientation import settle_axes
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from vidanimator.character.mesh import Mesh
 from vidanimator.formats.meshes import read_mesh
+from vidanimator.model.mesh import Mesh
 from vidanimator.reporting import Reporter
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from vidanimator.capture.detect import detect_people, load_models
+from vidanimator.capture.detect.detector import detect_people, load_models
 from vidanimator.capture.people import People
 from vidanimator.reporting import Reporter
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from vidanimator.engine.importing import IMPORTING, import_task
+from vidanimator.engine.keys import Keys
+from vidanimator.engine.store.entries import Entry
+from vidanimator.engine.store.lease import Lease
 from vidanimator.reporting import Reporter
-from vidanimator.store.entries import Entry
-from vidanimator.store.lease import Lease
 from vidanimator.tasks.apart import run_apart
-from vidanimator.tasks.importing import IMPORTING, import_task
-from vidanimator.tasks.keys import Keys
 from vidanimator.tasks.step import Step
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from vidanimator.body.motion import Motion
-from vidanimator.formats.bvh import write_bvh
+from vidanimator.formats.bvh.clips import write_bvh
+from vidanimator.model.motion import Motion
 from vidanimator.reporting import Reporter
 
 

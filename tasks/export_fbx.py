@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from vidanimator.character.animation import Animation
-from vidanimator.character.upright import Character
-from vidanimator.formats.fbx_out import write_fbx
+from vidanimator.formats.fbx.writer import write_fbx
+from vidanimator.model.animation import Animation
+from vidanimator.model.character import Character
 from vidanimator.reporting import Reporter
 
 

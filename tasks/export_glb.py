@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from vidanimator.character.animation import Animation
-from vidanimator.character.upright import Character
-from vidanimator.formats.glb import write_glb
+from vidanimator.formats.gltf.writer import write_glb
+from vidanimator.model.animation import Animation
+from vidanimator.model.character import Character
 from vidanimator.reporting import Reporter
 
 

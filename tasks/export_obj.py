@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from vidanimator.character.animation import Animation
-from vidanimator.character.upright import Character
-from vidanimator.formats.obj_out import write_obj_sequence
+from vidanimator.formats.obj.writer import write_obj_sequence
+from vidanimator.model.animation import Animation
+from vidanimator.model.character import Character
 from vidanimator.reporting import Reporter
 
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from vidanimator.character.animation import Animation
-from vidanimator.character.upright import Character
-from vidanimator.formats.usd import write_usdz
+from vidanimator.formats.usd.writer import write_usdz
+from vidanimator.model.animation import Animation
+from vidanimator.model.character import Character
 from vidanimator.reporting import Reporter
 
 

@@ -1,10 +1,10 @@
 """Plant the feet, meet the floor and keep the arms out of the body."""
 
-from vidanimator.body.motion import Motion
-from vidanimator.character.animation import Animation
-from vidanimator.character.upright import Character
+from vidanimator.model.animation import Animation
+from vidanimator.model.character import Character
+from vidanimator.model.motion import Motion
+from vidanimator.polish.passes import polish_animation
 from vidanimator.reporting import Reporter
-from vidanimator.transfer.polish import polish_animation
 
 
 def run(

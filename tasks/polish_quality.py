@@ -1,10 +1,10 @@
 """Measure the finished animation."""
 
-from vidanimator.body.motion import Motion
-from vidanimator.character.animation import Animation
-from vidanimator.character.upright import Character
+from vidanimator.model.animation import Animation
+from vidanimator.model.character import Character
+from vidanimator.model.motion import Motion
+from vidanimator.polish.quality import measure_quality
 from vidanimator.reporting import Reporter
-from vidanimator.transfer.quality import measure_quality
 
 
 def run(

@@ -1,9 +1,9 @@
 """Apply the pose patches, then the playback options."""
 
-from vidanimator.body.motion import Motion
 from vidanimator.edits.patches import MotionPatch
 from vidanimator.edits.playback import adjust_playback
 from vidanimator.edits.pose import apply_pose_patches
+from vidanimator.model.motion import Motion
 from vidanimator.reporting import Reporter
 
 

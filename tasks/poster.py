@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from vidanimator.character.animation import Animation
-from vidanimator.character.upright import Character
+from vidanimator.model.animation import Animation
+from vidanimator.model.character import Character
 from vidanimator.render.movie import Film
 from vidanimator.render.settings import RenderSettings, SceneSettings
 from vidanimator.reporting import Reporter

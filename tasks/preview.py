@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from vidanimator.formats.nearest_frames import nearest_frames
-from vidanimator.formats.video_in import probe_video
-from vidanimator.formats.video_out import even_size, write_mp4
+from vidanimator.formats.video.nearest_frames import nearest_frames
+from vidanimator.formats.video.reader import probe_video
+from vidanimator.formats.video.writer import even_size, write_mp4
 from vidanimator.reporting import Reporter
 
 LONGEST_SIDE = 854  # pixels

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from vidanimator.character.animation import Animation
-from vidanimator.character.upright import Character
+from vidanimator.model.animation import Animation
+from vidanimator.model.character import Character
 from vidanimator.render.movie import render_movie
 from vidanimator.render.settings import RenderSettings
 from vidanimator.reporting import Reporter

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from vidanimator.body.motion import Motion
 from vidanimator.capture.overlay import write_overlay
+from vidanimator.model.motion import Motion
 from vidanimator.reporting import Reporter
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from vidanimator.capture.choice import Person
 from vidanimator.capture.people import People, follow
-from vidanimator.character.animation import Animation
-from vidanimator.character.upright import Character
+from vidanimator.model.animation import Animation
+from vidanimator.model.character import Character
 from vidanimator.render.settings import RenderSettings
 from vidanimator.reporting import Reporter
 from vidanimator.study.stimulus import Side, write_stimulus

@@ -1,9 +1,9 @@
 """Move the character as the human moves, with the paper's network."""
 
-from vidanimator.body.motion import Motion
-from vidanimator.character.animation import Animation
-from vidanimator.character.rig import Rig
-from vidanimator.character.upright import Character
+from vidanimator.model.animation import Animation
+from vidanimator.model.character import Character
+from vidanimator.model.motion import Motion
+from vidanimator.model.rig import Rig
 from vidanimator.reporting import Reporter
 from vidanimator.transfer.learned import transfer_learned
 

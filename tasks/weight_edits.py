@@ -1,9 +1,9 @@
 """Apply the weight patches."""
 
-from vidanimator.character.rig import Rig
-from vidanimator.character.upright import Character
 from vidanimator.edits.patches import RigPatch
 from vidanimator.edits.weights import apply_weight_patches
+from vidanimator.model.character import Character
+from vidanimator.model.rig import Rig
 from vidanimator.reporting import Reporter
 
 

@@ -1,7 +1,7 @@
 """Predict the character's weights and joints."""
 
-from vidanimator.character.rig import Rig
-from vidanimator.character.upright import Character
+from vidanimator.model.character import Character
+from vidanimator.model.rig import Rig
 from vidanimator.reporting import Reporter
 from vidanimator.rigging.predict import predict_rig
 

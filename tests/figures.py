@@ -6,13 +6,13 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from training.human.choreography import dance
-from vidanimator.body.human import load_human
-from vidanimator.body.motion import Motion
-from vidanimator.body.skeleton import INDEX
-from vidanimator.character.animation import skin_points
-from vidanimator.character.mesh import Mesh
-from vidanimator.character.rig import Rig
-from vidanimator.character.upright import stand_upright
+from vidanimator.model.animation import skin_points
+from vidanimator.model.character import stand_upright
+from vidanimator.model.human.body import load_human
+from vidanimator.model.human.joints import INDEX
+from vidanimator.model.mesh import Mesh
+from vidanimator.model.motion import Motion
+from vidanimator.model.rig import Rig
 
 
 def rigged(vertices, faces, weights, joints):

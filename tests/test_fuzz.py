@@ -21,16 +21,16 @@ from PIL import Image
 
 from tests import figures
 from vidanimator.capture.resample import resample_motion
-from vidanimator.character.mesh import BASE_COLOUR, Material, TextureMap
-from vidanimator.conf.patches import read_patches
-from vidanimator.conf.values import Raw
 from vidanimator.edits.patches import MotionPatch
 from vidanimator.edits.pose import apply_pose_patches
 from vidanimator.errors import InputError
-from vidanimator.formats.bvh import read_bvh, write_bvh
-from vidanimator.formats.glb import write_glb
+from vidanimator.formats.bvh.clips import read_bvh, write_bvh
+from vidanimator.formats.gltf.writer import write_glb
 from vidanimator.formats.mesh_files import side_files, split_gltf
 from vidanimator.formats.meshes import read_mesh
+from vidanimator.model.mesh import BASE_COLOUR, Material, TextureMap
+from vidanimator.project.patches import read_patches
+from vidanimator.project.values import Raw
 from vidanimator.transfer.geometric import transfer_motion
 
 MEMORY = 500e6  # bytes

@@ -2,7 +2,7 @@
 
 from vidanimator.api import animate, run
 from vidanimator.errors import InputError
-from vidanimator.flows.result import Result, StageReport
+from vidanimator.project.result import Result, StageReport
 from vidanimator.version import __version__
 
 __all__ = ["InputError", "Result", "StageReport", "__version__", "animate", "run"]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any
 
-from vidanimator.flows.result import Result
+from vidanimator.project.result import Result
 
 DEFAULT_OUT = "out"
 
@@ -22,8 +22,8 @@ def animate(
     `patches` are mappings, as in a project file. `overrides` are strings as on the command line, such as
     `["polish=none", "outputs=[glb]"]`, or a mapping, such as `{"motion.fps": 24}`. Bad input raises InputError.
     """
-    from vidanimator.conf.load import project_from_paths, typed_path
     from vidanimator.flows.animate import animate_project
+    from vidanimator.project.load import project_from_paths, typed_path
 
     return animate_project(project_from_paths(source, character, patches, overrides), typed_path("out", out))
 
@@ -35,7 +35,7 @@ def run(
     overrides: Iterable[str] | Mapping[str, Any] = (),
 ) -> Result:
     """Run the project file `project`. `out` and `overrides` are as for `animate`."""
-    from vidanimator.conf.load import project_from_file, typed_path
     from vidanimator.flows.animate import animate_project
+    from vidanimator.project.load import project_from_file, typed_path
 
     return animate_project(project_from_file(project, overrides), typed_path("out", out))

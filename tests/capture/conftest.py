@@ -1,7 +1,7 @@
 import pytest
 
 from training.human.choreography import dance
-from vidanimator.body.human import load_human
+from vidanimator.model.human.body import load_human
 
 
 @pytest.fixture(scope="session")

@@ -9,9 +9,9 @@ import vidanimator
 from tests.capture.mock_deepmotion import CLIENT, SECRET, SIGNATURE, Service
 from training.human.sample_video import SAMPLE
 from vidanimator.capture import deepmotion
+from vidanimator.engine.store.pruning import prune_store
 from vidanimator.errors import InputError
-from vidanimator.formats.bvh import read_bvh, write_bvh
-from vidanimator.store.upkeep import prune_store
+from vidanimator.formats.bvh.clips import read_bvh, write_bvh
 
 pytest.importorskip("dm.animate3d")
 

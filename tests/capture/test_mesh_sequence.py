@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from tests.figures import dancing
-from vidanimator.body.human import load_human
-from vidanimator.body.skeleton import SIDES, side_joints
 from vidanimator.capture.mesh_sequence import capture_sequence
-from vidanimator.character.animation import bone_transforms, skin_points
 from vidanimator.errors import InputError
-from vidanimator.formats.obj_points import read_obj_points
-from vidanimator.formats.obj_sequence import list_sequence
+from vidanimator.formats.obj.points import read_obj_points
+from vidanimator.formats.obj.sequence import list_sequence
+from vidanimator.model.animation import bone_transforms, skin_points
+from vidanimator.model.human.body import load_human
+from vidanimator.model.human.joints import SIDES, side_joints
 
 FRAMES = list(range(0, 240, 20))
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from vidanimator.body.human import load_human
-from vidanimator.body.motion import Motion
 from vidanimator.capture.resample import resample_motion
 from vidanimator.errors import InputError
+from vidanimator.model.human.body import load_human
+from vidanimator.model.motion import Motion
 
 
 def spin(times):

@@ -8,7 +8,7 @@ import vidanimator
 from vidanimator.cli import commands as module
 from vidanimator.cli.commands import SAMPLE_CHARACTERS, commands
 from vidanimator.cli.display import _Bars, print_result
-from vidanimator.store.lease import open_store
+from vidanimator.engine.store.lease import open_store
 
 
 def test_help_loads_nothing_heavy():

@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 
 from tests.figures import dancing, posed, stocky
-from vidanimator.body.contacts import foot_contacts
-from vidanimator.body.skeleton import MIRROR
 from vidanimator.capture.resample import resample_motion
 from vidanimator.edits.patches import PosePatch
 from vidanimator.edits.playback import adjust_playback
 from vidanimator.edits.pose import apply_pose_patches
+from vidanimator.model.human.contacts import foot_contacts
+from vidanimator.model.human.joints import MIRROR
+from vidanimator.polish.passes import polish_animation
 from vidanimator.transfer.geometric import transfer_motion
-from vidanimator.transfer.polish import polish_animation
 
 
 def travelling():

@@ -5,11 +5,11 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.figures import dancing, held
-from vidanimator.body.contacts import foot_contacts
-from vidanimator.body.skeleton import INDEX, PARENTS, ancestors
 from vidanimator.capture.resample import resample_motion
 from vidanimator.edits.patches import LIMB_ENDS, InterpolatePatch, OffsetPatch, PosePatch, ReachPatch
 from vidanimator.edits.pose import apply_pose_patches
+from vidanimator.model.human.contacts import foot_contacts
+from vidanimator.model.human.joints import INDEX, PARENTS, ancestors
 
 ARM = INDEX["LeftArm"]
 

@@ -4,14 +4,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.figures import human
-from vidanimator.body.human import load_human
-from vidanimator.body.skeleton import INDEX, JOINTS
-from vidanimator.character.mesh import Mesh
-from vidanimator.character.upright import stand_upright
 from vidanimator.edits.patches import Box, WeightPatch
 from vidanimator.edits.selections import select_points
 from vidanimator.edits.weights import apply_weight_patches, relabel
 from vidanimator.errors import InputError
+from vidanimator.model.character import stand_upright
+from vidanimator.model.human.body import load_human
+from vidanimator.model.human.joints import INDEX, JOINTS
+from vidanimator.model.mesh import Mesh
 
 
 @settings(max_examples=20, derandomize=True, deadline=None, database=None)

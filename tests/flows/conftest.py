@@ -18,10 +18,10 @@ from scipy.spatial.transform import Rotation
 
 import vidanimator
 from tests.flows import probe
-from vidanimator.body.human import load_human
-from vidanimator.body.motion import Motion
-from vidanimator.body.skeleton import INDEX
-from vidanimator.formats.bvh import write_bvh
+from vidanimator.formats.bvh.clips import write_bvh
+from vidanimator.model.human.body import load_human
+from vidanimator.model.human.joints import INDEX
+from vidanimator.model.motion import Motion
 
 probe.install()
 

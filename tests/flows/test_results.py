@@ -8,7 +8,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.flows.conftest import write_human
-from vidanimator.body.human import load_human
+from vidanimator.model.human.body import load_human
 
 
 def pose_in_glb(path, bone, frame):

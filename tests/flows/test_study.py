@@ -8,7 +8,7 @@ from PIL import Image
 
 from vidanimator.cli.commands import commands
 from vidanimator.errors import InputError
-from vidanimator.formats.video_in import read_frames
+from vidanimator.formats.video.reader import read_frames
 from vidanimator.study.questionnaire import read_questionnaire
 from vidanimator.study.responses import Responses
 

@@ -14,10 +14,10 @@ from tests.flows import probe
 from tests.flows.brittle import Brittle
 from tests.studio.driver import CHROMIUM, chromium
 from vidanimator.cli.commands import commands
-from vidanimator.conf.load import project_from_paths
-from vidanimator.conf.runner import Runner
+from vidanimator.engine.runners import _spread, run_jobs
 from vidanimator.flows.jobs import WORKER_DIED
-from vidanimator.flows.runners import _spread, run_jobs
+from vidanimator.project.load import project_from_paths
+from vidanimator.project.runner import Runner
 
 PROJECT = "video: wave.bvh\ncharacter: {path: human.obj, up: y, forward: z}\noutputs: [glb]\n"
 ODD_NAME = "=1+1 <img src=x onerror=alert(1)> #舞.obj"

@@ -15,8 +15,8 @@ import psutil
 import pytest
 
 import vidanimator
+from vidanimator.engine.store.digests import digest_file
 from vidanimator.sample_files import SAMPLE_VIDEO, sample_character
-from vidanimator.store.digests import digest_file
 
 pytestmark = pytest.mark.trial
 

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from tests import figures
-from vidanimator.character.mesh import BASE_COLOUR, Material, TextureMap
+from vidanimator.model.mesh import BASE_COLOUR, Material, TextureMap
 from vidanimator.transfer.geometric import transfer_motion
 
 

@@ -50,9 +50,7 @@ def test_mirrored_nested_nodes_keep_faces_outward(tmp_path):
 
 
 def test_the_usual_formats_and_pose_patches_import_no_other_formats_libraries():
-    script = (
-        "import sys, vidanimator.formats.meshes, vidanimator.formats.glb, vidanimator.edits.pose; print(*sys.modules)"
-    )
+    script = "import sys, vidanimator.formats.meshes, vidanimator.formats.gltf.writer, vidanimator.edits.pose; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"trimesh", "assimp_py", "DracoPy", "numba", "av", "scipy.interpolate"} & set(loaded)
 

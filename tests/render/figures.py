@@ -5,8 +5,8 @@ import io
 import numpy as np
 from PIL import Image
 
-from vidanimator.character.animation import Animation, Skin
-from vidanimator.character.mesh import BASE_COLOUR, Material, Mesh, TextureMap
+from vidanimator.model.animation import Animation, Skin
+from vidanimator.model.mesh import BASE_COLOUR, Material, Mesh, TextureMap
 from vidanimator.render.camera import Camera, frame_poses
 from vidanimator.render.picture import Painter
 from vidanimator.render.settings import CameraSettings

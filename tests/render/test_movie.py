@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from tests.render.figures import SQUARE, carried
-from vidanimator.formats.video_out import write_mp4
+from vidanimator.formats.video.writer import write_mp4
 from vidanimator.render.movie import Film, render_movie
 from vidanimator.render.settings import RenderSettings, SceneSettings
 

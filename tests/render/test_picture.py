@@ -5,7 +5,7 @@ import pytest
 import trimesh
 
 from tests.render.figures import CAMERA, CORNERS, FACES, RED, SQUARE, UNLIT, draw_still, textured
-from vidanimator.character.mesh import Material, Mesh
+from vidanimator.model.mesh import Material, Mesh
 from vidanimator.render.camera import Camera
 from vidanimator.render.looks import LOOKS, Light
 from vidanimator.render.scene import Scene

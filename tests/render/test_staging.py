@@ -6,8 +6,8 @@ import pytest
 import trimesh
 
 from tests.render.figures import RED, SQUARE, UNLIT, carried, draw_still
-from vidanimator.character.mesh import Material, Mesh
-from vidanimator.formats.glb import write_glb
+from vidanimator.formats.gltf.writer import write_glb
+from vidanimator.model.mesh import Material, Mesh
 from vidanimator.render.movie import Film
 from vidanimator.render.scene import Scene
 from vidanimator.render.sets.building import BUILDERS

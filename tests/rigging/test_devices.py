@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import torch
 
-from vidanimator.body.human import load_human
-from vidanimator.character.surface import sample_surfaces
 from vidanimator.errors import InputError
+from vidanimator.model.human.body import load_human
+from vidanimator.model.sampling import sample_surfaces
 from vidanimator.rigging import orientation, predict
 from vidanimator.rigging.cloud import SAMPLES, make_cloud
 from vidanimator.rigging.devices import GPU_START, choose_device

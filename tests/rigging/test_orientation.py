@@ -4,8 +4,8 @@ import trimesh
 
 from tests.figures import human
 from tests.listener import Listener
-from vidanimator.character.axes import ORIENTATIONS
-from vidanimator.character.mesh import Mesh
+from vidanimator.model.axes import ORIENTATIONS
+from vidanimator.model.mesh import Mesh
 from vidanimator.rigging.orientation import settle_axes
 
 

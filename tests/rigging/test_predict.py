@@ -7,13 +7,13 @@ import trimesh
 
 import vidanimator
 from tests.figures import dancing, human, posed, widest_stretch
-from vidanimator.body.skeleton import ARMS, INDEX, JOINTS, LEGS
-from vidanimator.character.mesh import Mesh
-from vidanimator.character.upright import stand_upright
 from vidanimator.formats.meshes import read_mesh
+from vidanimator.model.character import stand_upright
+from vidanimator.model.human.joints import ARMS, INDEX, JOINTS, LEGS
+from vidanimator.model.mesh import Mesh
+from vidanimator.polish.passes import polish_animation
 from vidanimator.rigging.predict import predict_rig
 from vidanimator.transfer.geometric import transfer_motion
-from vidanimator.transfer.polish import polish_animation
 from vidanimator.transfer.stance import standing_legs
 
 SAMPLES = Path(vidanimator.__file__).with_name("samples")

@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image
 
 from tests.figures import dancing
-from vidanimator.body.skeleton import JOINTS
-from vidanimator.formats.bvh import write_bvh
+from vidanimator.formats.bvh.clips import write_bvh
+from vidanimator.model.human.joints import JOINTS
 from vidanimator.sample_files import sample_character
 
 FRAMES = 30

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 
 import httpx
 
-from vidanimator.conf.project_file import read_project_file
+from vidanimator.engine.store.lease import open_store
 from vidanimator.listening import listen
-from vidanimator.server.document import Document
+from vidanimator.project.project_file import read_project_file
 from vidanimator.server.launch import Server
-from vidanimator.server.studio import Studio
-from vidanimator.store.lease import open_store
+from vidanimator.server.session.document import Document
+from vidanimator.server.session.studio import Studio
 
 DEADLINE = 240  # seconds, so that a hang fails
 

@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 import vidanimator
 from tests.server.projects import FRAMES, files_in, labels, points, relabel, result, rotations, turn, unpacked
-from vidanimator.body.skeleton import INDEX
+from vidanimator.model.human.joints import INDEX
 
 
 def degrees(client, joint, frame, name="human"):

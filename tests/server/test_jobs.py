@@ -1,6 +1,6 @@
 import threading
 
-from tests.formats.test_video_in import write
+from tests.formats.video.test_reader import write
 from tests.server.projects import turn, write_project
 from tests.server.serving import DEADLINE
 from vidanimator.tasks import render

@@ -10,8 +10,8 @@ import pytest
 from tests.server.projects import files_in, textured_pyramid, write_motion, zipped
 from vidanimator.listening import listen
 from vidanimator.sample_files import SAMPLE_VIDEO
-from vidanimator.server import uploads
 from vidanimator.server.guard import MESSAGE_LIMIT
+from vidanimator.server.session import media
 
 SECRET = "not the studio's to read"
 
@@ -130,8 +130,8 @@ def test_a_request_past_its_limit_is_refused_before_it_is_sent(empty, folder):
 
 
 def test_a_zip_is_measured_by_what_it_holds(empty, folder, monkeypatch):
-    monkeypatch.setattr(uploads, "UPLOAD_LIMIT", 100_000)
-    for filling in {"zeros": bytes(100_000)}, dict.fromkeys(map(str, range(uploads.MOST_ENTRIES)), b""):
+    monkeypatch.setattr(media, "UPLOAD_LIMIT", 100_000)
+    for filling in {"zeros": bytes(100_000)}, dict.fromkeys(map(str, range(media.MOST_ENTRIES)), b""):
         reply = empty.upload("character", "hero.zip", zipped(textured_pyramid() | filling))
         assert "hero.zip holds more than" in reply.json()["message"]
     assert not files_in(folder)

@@ -14,9 +14,9 @@ import pytest
 
 from tests.server.projects import files_in, turn, write_project
 from tests.server.serving import DEADLINE, Client
-from vidanimator.conf.project_file import read_project_file
 from vidanimator.errors import InputError
 from vidanimator.listening import listen
+from vidanimator.project.project_file import read_project_file
 from vidanimator.server.launch import serve
 
 

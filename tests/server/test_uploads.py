@@ -5,9 +5,9 @@ import av
 import pytest
 import trimesh
 
-from tests.formats.test_video_in import write
+from tests.formats.video.test_reader import write
 from tests.server.projects import PYRAMID, files_in, points, textured_pyramid, turn, write_motion, zipped
-from vidanimator.conf.load import project_from_file
+from vidanimator.project.load import project_from_file
 from vidanimator.sample_files import SAMPLE_VIDEO
 
 BAD = [

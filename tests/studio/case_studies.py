@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from vidanimator.conf.project_file import read_project_file, settings_text
+from vidanimator.project.project_file import read_project_file, settings_text
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "tutorial"
 

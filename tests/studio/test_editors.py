@@ -3,8 +3,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.server.projects import labels, points, result, unpacked
-from vidanimator.body.skeleton import INDEX
 from vidanimator.edits.patches import InterpolatePatch, OffsetPatch, PosePatch, ReachPatch
+from vidanimator.model.human.joints import INDEX
 
 
 def saved(tab, client, count):

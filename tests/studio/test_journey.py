@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 import vidanimator
 from tests.server.projects import files_in, points, textured_pyramid
-from vidanimator.conf.project_file import read_project_file
-from vidanimator.formats.video_in import probe_video, read_frames
+from vidanimator.formats.video.reader import probe_video, read_frames
+from vidanimator.project.project_file import read_project_file
 from vidanimator.sample_files import SAMPLE_VIDEO, sample_character
 
 FPS = 10

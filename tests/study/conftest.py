@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from vidanimator.formats.video_out import write_mp4
+from vidanimator.formats.video.writer import write_mp4
 from vidanimator.study.questionnaire import WORDING, Background, Clip, Questionnaire, draw_sides
 
 

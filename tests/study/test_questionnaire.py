@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from tests.studio.driver import CHROMIUM, chromium
 from vidanimator.errors import InputError
-from vidanimator.flows.analysis import analyse_study
+from vidanimator.study.analysis import analyse_study
 from vidanimator.study.responses import Responses, read_responses
 
 COMMENT = '=HYPERLINK("x")\n<script>alert(1)</script> 很好'

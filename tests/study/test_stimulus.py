@@ -4,8 +4,8 @@ import numpy as np
 
 from tests.render.figures import SQUARE, carried
 from vidanimator.capture.landmarks import Landmarks
-from vidanimator.formats.video_in import read_frames
-from vidanimator.formats.video_out import write_mp4
+from vidanimator.formats.video.reader import read_frames
+from vidanimator.formats.video.writer import write_mp4
 from vidanimator.render.settings import CameraSettings, RenderSettings, SceneSettings
 from vidanimator.study.stimulus import GAP, Side, write_stimulus
 

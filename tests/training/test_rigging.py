@@ -10,8 +10,8 @@ from training.rigging.artists import load_families
 from training.rigging.dice import Dice
 from training.rigging.losses import orientation_losses, rig_losses
 from training.rigging.sources import MIX, Sources, make_example
-from vidanimator.body.skeleton import INDEX
-from vidanimator.formats.glb import write_glb
+from vidanimator.formats.gltf.writer import write_glb
+from vidanimator.model.human.joints import INDEX
 from vidanimator.rigging.networks import OrientationNetwork, RigNetwork
 from vidanimator.transfer.geometric import transfer_motion
 

@@ -8,14 +8,14 @@ from tests.figures import dancing, held, human, posed, rigged, stocky, widest_st
 from training.rigging.animals import make_animal
 from training.rigging.dice import Dice
 from training.rigging.plants import make_plant
-from vidanimator.body.human import load_human
-from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS
-from vidanimator.character.animation import bone_transforms, skin_points
 from vidanimator.edits.patches import Box, WeightPatch
 from vidanimator.edits.weights import apply_weight_patches, relabel
+from vidanimator.model.animation import bone_transforms, skin_points
+from vidanimator.model.human.body import load_human
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS
+from vidanimator.polish.passes import polish_animation
 from vidanimator.rigging.labels import labels_to_parts
 from vidanimator.transfer.geometric import transfer_motion
-from vidanimator.transfer.polish import polish_animation
 from vidanimator.transfer.stance import standing_legs
 
 

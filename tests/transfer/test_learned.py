@@ -3,8 +3,8 @@ import pytest
 import torch
 
 from tests.figures import dancing, posed, stocky
-from vidanimator.body.skeleton import JOINTS
-from vidanimator.character.animation import skin_points
+from vidanimator.model.animation import skin_points
+from vidanimator.model.human.joints import JOINTS
 from vidanimator.transfer import learned
 from vidanimator.transfer.geometric import transfer_motion
 from vidanimator.transfer.learned import transfer_learned

@@ -6,7 +6,7 @@ import vidanimator
 from training.characters.dinosaur import dinosaur
 from training.characters.flower import flower
 from training.characters.mascot import mascot
-from vidanimator.formats.glb import write_glb
+from vidanimator.formats.gltf.writer import write_glb
 
 for build in mascot, dinosaur, flower:
     mesh, path = build(), Path(vidanimator.__file__).parent / "samples" / f"{build.__name__}.glb"

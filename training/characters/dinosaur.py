@@ -6,7 +6,7 @@ from scipy.spatial.transform import Rotation
 from training.characters.face import Face
 from training.characters.fields import Field, front_point, limb, melt, oval, paired, surface
 from training.characters.figure import Figure, bead, paint
-from vidanimator.character.mesh import Mesh
+from vidanimator.model.mesh import Mesh
 
 GREEN, DARK_GREEN, YELLOW, CORAL = "#55c95a", "#2f9c4e", "#fff0a6", "#ff6f4f"
 # Each plate: a point inside the body (y, z), the angle from straight up at which it leaves, and its height.

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from skimage.measure import marching_cubes
 
-from vidanimator.character.mesh import Mesh
-from vidanimator.formats.normals import unit
+from vidanimator.formats.mesh.normals import unit
+from vidanimator.model.mesh import Mesh
 
 Field = Callable[[np.ndarray], np.ndarray]
 Point = tuple[float, float, float]

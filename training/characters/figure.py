@@ -8,11 +8,11 @@ import numpy as np
 from PIL import Image
 
 from training.characters.fields import Field, Point, front_point
-from vidanimator.character.mesh import BASE_COLOUR, Material, Mesh, TextureMap
-from vidanimator.formats.normals import unit, with_normals
-from vidanimator.formats.pieces import join, transformed
+from vidanimator.formats.mesh.normals import unit, with_normals
+from vidanimator.formats.mesh.pieces import join, transformed
+from vidanimator.model.mesh import BASE_COLOUR, Material, Mesh, TextureMap
+from vidanimator.render.raster.textures import CLAMP
 from vidanimator.render.scene import linear
-from vidanimator.render.textures import CLAMP
 
 MATT, GLOSS = 0.55, 0.15  # roughness
 

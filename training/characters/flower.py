@@ -6,7 +6,7 @@ from scipy.spatial.transform import Rotation
 from training.characters.face import Face
 from training.characters.fields import limb, melt, oval, paired, surface
 from training.characters.figure import Figure, bead, paint
-from vidanimator.character.mesh import Mesh
+from vidanimator.model.mesh import Mesh
 
 YELLOW, PINK, PALE_PINK, GREEN, LIGHT_GREEN = "#ffd23c", "#ff5d98", "#ffd9e6", "#3fae49", "#6fd455"
 BLOOM = (0.0, 1.14, 0.04)

@@ -6,7 +6,7 @@ from scipy.spatial.transform import Rotation
 from training.characters.face import Face
 from training.characters.fields import front_point, limb, melt, oval, paired, surface
 from training.characters.figure import GLOSS, Figure, bead, facing, paint
-from vidanimator.character.mesh import Mesh
+from vidanimator.model.mesh import Mesh
 
 ORANGE, CREAM, BROWN, TEAL = "#ff9632", "#fff1d8", "#8a4630", "#14b8ae"
 

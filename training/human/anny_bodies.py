@@ -12,9 +12,9 @@ import torch
 from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
-from vidanimator.body.human import Human
-from vidanimator.body.kinematics import swing
-from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS, SIDES
+from vidanimator.model.human.body import Human
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, SIDES
+from vidanimator.model.kinematics import swing
 
 ANNY_TO_OURS = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # Anny is Z-up and faces -Y
 COLLAR_LIFT = 14.0  # degrees: a collarbone rises with its arm, or the shoulder is pinched

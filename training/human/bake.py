@@ -3,7 +3,7 @@
 import numpy as np
 
 from training.human.anny_bodies import anny_body
-from vidanimator.body.human import HUMAN_FILE
+from vidanimator.model.human.body import HUMAN_FILE
 
 
 def main() -> None:

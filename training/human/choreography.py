@@ -10,9 +10,9 @@ from jaxtyping import Float
 from scipy.interpolate import PchipInterpolator
 from scipy.spatial.transform import Rotation
 
-from vidanimator.body.kinematics import world_to_local
-from vidanimator.body.motion import Motion
-from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS, SIDES, side_joints
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, SIDES, side_joints
+from vidanimator.model.kinematics import world_to_local
+from vidanimator.model.motion import Motion
 
 Keys = Mapping[float, Sequence[float]]  # values on beats
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from scipy import sparse
 
 from training.human.wardrobe import dress
-from vidanimator.body.human import load_human
-from vidanimator.body.motion import Motion
-from vidanimator.character.animation import bone_transforms
+from vidanimator.model.animation import bone_transforms
+from vidanimator.model.human.body import load_human
+from vidanimator.model.motion import Motion
 from vidanimator.render.camera import Camera
 from vidanimator.render.looks import LOOKS
 from vidanimator.render.picture import Painter, Picture

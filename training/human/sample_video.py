@@ -10,8 +10,8 @@ import vidanimator
 from training.human.choreography import dance
 from training.human.filming import film
 from training.human.tune import write_tune
-from vidanimator.body.human import load_human
-from vidanimator.formats.video_out import write_mp4
+from vidanimator.formats.video.writer import write_mp4
+from vidanimator.model.human.body import load_human
 from vidanimator.render.camera import Camera
 
 SAMPLE = Path(vidanimator.__file__).with_name("samples") / "dance.mp4"

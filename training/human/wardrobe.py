@@ -9,9 +9,9 @@ from jaxtyping import Float, Int
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
-from vidanimator.body.human import Human
-from vidanimator.body.skeleton import INDEX
-from vidanimator.character.mesh import Material, Mesh
+from vidanimator.model.human.body import Human
+from vidanimator.model.human.joints import INDEX
+from vidanimator.model.mesh import Material, Mesh
 from vidanimator.render.scene import linear
 
 Points = Float[np.ndarray, "points 3"]

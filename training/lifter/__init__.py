@@ -1,1 +1,1 @@
-"""Trains the network in capture/lifter.py."""
+"""Trains the network in capture/fit/lifter.py."""

@@ -9,12 +9,12 @@ from numpy.random import Generator
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
-from vidanimator.body.motion import Motion
-from vidanimator.body.skeleton import ARMS, INDEX, JOINTS, MIRROR
-from vidanimator.capture import puppet
-from vidanimator.capture.lifter import CORRECTION, HIPS, POINTS, RATE, TWINS, features
+from vidanimator.capture.fit import body_model
+from vidanimator.capture.fit.lifter import CORRECTION, HIPS, POINTS, RATE, TWINS, features
 from vidanimator.capture.resample import resample_motion
-from vidanimator.formats.bvh import read_bvh
+from vidanimator.formats.bvh.clips import read_bvh
+from vidanimator.model.human.joints import ARMS, INDEX, JOINTS, MIRROR
+from vidanimator.model.motion import Motion
 
 FRAMES = 64  # in an example
 PLANTED = (0.3, 0.08)  # m/s and metres under which a heel or toe is planted
@@ -62,13 +62,13 @@ def takes_of(motions: list[Motion], variants: int, random: Generator) -> list[Ta
 
 
 def _points(motion: Motion, random: Generator) -> Float[np.ndarray, "frames points 3"]:
-    rest = puppet.rest_positions(random.normal(1, list(puppet.SIZES.values())))
+    rest = body_model.rest_positions(random.normal(1, list(body_model.SIZES.values())))
     # Exporters disagree about the rest pose, and people about their posture.
     posture = Rotation.from_rotvec(random.normal(0, (0.04, 0.02, 0.02), (len(JOINTS), 3)))
     rotations = (Rotation.from_quat(motion.rotations) * posture).as_quat()
     turns, positions = replace(motion, rest=rest[: len(JOINTS)], rotations=rotations).world()
     nodes = len(JOINTS) + np.array(POINTS)
-    joints = puppet.NODE_PARENTS[nodes]
+    joints = body_model.NODE_PARENTS[nodes]
     points = positions[:, joints] + np.einsum("fpab,pb->fpa", turns[:, joints], rest[nodes] - rest[joints])
     return _from_hips(points).astype(np.float32)
 

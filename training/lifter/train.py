@@ -10,8 +10,7 @@ from torch.nn import functional
 
 from training.lifter.examples import Examples, load_takes
 from training.optimise import optimise
-from vidanimator.capture.lifter import CORRECTION, DILATIONS, FEATURES, POINTS
-from vidanimator.capture.model_files import LIFTER_FILE
+from vidanimator.capture.fit.lifter import CORRECTION, DILATIONS, FEATURES, LIFTER_FILE, POINTS
 
 WIDTH = 160
 BATCH = 24  # examples

@@ -7,7 +7,7 @@ from training.rigging.figure import Figure, X, Y, Z, chain_weights, ramp, unit
 from training.rigging.headwear import add_face, add_headwear
 from training.rigging.limbs import add_wings
 from training.rigging.shapes import arc, ball, blade, blob, heading, loft, profile, spike, squareness
-from vidanimator.body.skeleton import INDEX
+from vidanimator.model.human.joints import INDEX
 
 TRUNK = ("Hips", "Spine", "Spine1", "Spine2")
 

@@ -8,8 +8,8 @@ from scipy.spatial.transform import Rotation
 from training.rigging.dice import Dice
 from training.rigging.figure import Figure, X, Y, unit
 from training.rigging.shapes import heading
-from vidanimator.body.kinematics import swing
-from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS, SIDES, side_joints
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, SIDES, side_joints
+from vidanimator.model.kinematics import swing
 from vidanimator.rigging.labels import labels_to_parts
 
 ARM = ("Arm", "ForeArm", "Hand")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from vidanimator.body.skeleton import INDEX, JOINTS
+from vidanimator.model.human.joints import INDEX, JOINTS
 from vidanimator.rigging.labels import LABEL_MIRROR, LABELS
 
 Shape = tuple[np.ndarray, np.ndarray]  # vertices and faces

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from training.rigging.sources import Example
-from vidanimator.body.skeleton import INDEX, JOINTS, MIRROR, SIDES, side_joints
-from vidanimator.character.axes import DIRECTIONS, ORIENTATIONS
+from vidanimator.model.axes import DIRECTIONS, ORIENTATIONS
+from vidanimator.model.human.joints import INDEX, JOINTS, MIRROR, SIDES, side_joints
 from vidanimator.rigging.encoder import make_batch
 from vidanimator.rigging.labels import LABEL_MIRROR
 

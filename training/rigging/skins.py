@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from vidanimator.formats.gltf import world_matrices
-from vidanimator.formats.gltf_data import GltfFile
+from vidanimator.formats.gltf.accessors import GltfFile
+from vidanimator.formats.gltf.reader import world_matrices
 
 
 @dataclass(frozen=True)

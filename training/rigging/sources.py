@@ -15,7 +15,7 @@ from training.rigging.dice import Dice
 from training.rigging.figure import Figure
 from training.rigging.grafts import graft
 from training.rigging.plants import make_plant
-from vidanimator.character.surface import sample_surfaces
+from vidanimator.model.sampling import sample_surfaces
 from vidanimator.rigging.cloud import SAMPLES, Cloud, make_cloud
 from vidanimator.rigging.labels import LABELS
 

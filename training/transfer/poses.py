@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from vidanimator.body.skeleton import INDEX, JOINTS, MIRROR
+from vidanimator.model.human.joints import INDEX, JOINTS, MIRROR
 
 # Degrees about the left side's own X, Y and Z, applied as Y, then Z, then X; from the T-pose.
 RANGES = {

@@ -14,9 +14,9 @@ from training.optimise import optimise
 from training.rigging.dataset import load_examples
 from training.rigging.sources import Example, load_sources
 from training.transfer.poses import random_poses
-from vidanimator.body.kinematics import local_to_world, swing
-from vidanimator.body.skeleton import PARENTS, SIDES, side_joints
-from vidanimator.character.animation import bone_transforms
+from vidanimator.model.animation import bone_transforms
+from vidanimator.model.human.joints import PARENTS, SIDES, side_joints
+from vidanimator.model.kinematics import local_to_world, swing
 from vidanimator.rigging.labels import FORELEGS, labels_to_parts
 from vidanimator.rigging.networks import save_weights
 from vidanimator.transfer.learned import WEIGHTS_FILE, human_source

@@ -13,11 +13,11 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from vidanimator.body.motion import Motion
 from vidanimator.capture.resample import resample_motion
 from vidanimator.errors import InputError
-from vidanimator.formats.bvh import read_bvh
-from vidanimator.formats.video_in import clip_span, probe_video
+from vidanimator.formats.bvh.clips import read_bvh
+from vidanimator.formats.video.reader import clip_span, probe_video
+from vidanimator.model.motion import Motion
 from vidanimator.reporting import SILENT, Reporter
 
 VARIABLES = ("DEEPMOTION_URL", "DEEPMOTION_CLIENT_ID", "DEEPMOTION_CLIENT_SECRET")

@@ -7,16 +7,16 @@ import numpy as np
 from jaxtyping import Float
 from scipy.spatial import KDTree
 
-from vidanimator.body.kinematics import world_to_local
-from vidanimator.body.motion import Motion
-from vidanimator.body.rigid import Frames, Points, Transforms, apply_rigid, fit_rigid
-from vidanimator.body.skeleton import HIP_SOCKETS, JOINTS, PARENTS, SIDES, side_joints
-from vidanimator.character.upright import stand_upright
-from vidanimator.character.welding import grid_cells
 from vidanimator.errors import InputError
-from vidanimator.formats.bvh_rest import to_t_pose
+from vidanimator.formats.bvh.rest_pose import to_t_pose
 from vidanimator.formats.meshes import read_mesh
-from vidanimator.formats.obj_points import read_obj_points
+from vidanimator.formats.obj.points import read_obj_points
+from vidanimator.model.character import stand_upright
+from vidanimator.model.human.joints import HIP_SOCKETS, JOINTS, PARENTS, SIDES, side_joints
+from vidanimator.model.kinematics import world_to_local
+from vidanimator.model.motion import Motion
+from vidanimator.model.rigid import Frames, Points, Transforms, apply_rigid, fit_rigid
+from vidanimator.model.welding import grid_cells
 from vidanimator.reporting import SILENT, Reporter
 from vidanimator.rigging.orientation import CONVENTION, settle_axes
 from vidanimator.rigging.predict import predict_rig

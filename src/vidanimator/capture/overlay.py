@@ -7,12 +7,12 @@ import numpy as np
 from jaxtyping import Float
 from PIL import Image, ImageDraw
 
-from vidanimator.body.motion import Motion
-from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS, SIDES
 from vidanimator.capture.landmarks import FOCAL_LENGTH
-from vidanimator.formats.bvh import END_SITES
-from vidanimator.formats.nearest_frames import nearest_frames
-from vidanimator.formats.video_out import even_size, write_mp4
+from vidanimator.formats.bvh.clips import END_SITES
+from vidanimator.formats.video.nearest_frames import nearest_frames
+from vidanimator.formats.video.writer import even_size, write_mp4
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, SIDES
+from vidanimator.model.motion import Motion
 from vidanimator.reporting import SILENT, Reporter
 
 LONGEST_SIDE = 1280  # pixels

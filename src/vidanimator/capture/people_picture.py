@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from vidanimator.capture.people import People
-from vidanimator.formats.video_in import read_frames
+from vidanimator.formats.video.reader import read_frames
 
 SIDE = 720  # pixels along a frame's longer side
 MOST_FRAMES = 12

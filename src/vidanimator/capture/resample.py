@@ -3,10 +3,10 @@
 import numpy as np
 from jaxtyping import Float
 
-from vidanimator.body.kinematics import continuous
-from vidanimator.body.limits import LONGEST_CLIP
-from vidanimator.body.motion import Motion
 from vidanimator.errors import InputError
+from vidanimator.model.kinematics import continuous
+from vidanimator.model.limits import LONGEST_CLIP
+from vidanimator.model.motion import Motion
 
 FRAME_SLACK = 0.01  # of a frame: rounding in times must not drop the last one
 

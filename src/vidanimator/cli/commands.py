@@ -72,7 +72,7 @@ def animate(source: str, character: str, settings: tuple[str, ...], out: str) ->
     SOURCE is a video of a person, a BVH file or a folder of OBJ frames.
     CHARACTER is an OBJ, GLB, glTF, FBX, PLY or STL mesh.
     """
-    from vidanimator.conf.load import project_from_paths
+    from vidanimator.project.load import project_from_paths
 
     _animate(project_from_paths(source, character, overrides=settings), out)
 
@@ -82,7 +82,7 @@ def animate(source: str, character: str, settings: tuple[str, ...], out: str) ->
 @_run_options
 def run(project: str, settings: tuple[str, ...], out: str) -> None:
     """Run a project file, with its patches."""
-    from vidanimator.conf.load import project_from_file
+    from vidanimator.project.load import project_from_file
 
     _animate(project_from_file(project, settings), out)
 
@@ -91,8 +91,8 @@ def run(project: str, settings: tuple[str, ...], out: str) -> None:
 @_run_options
 def demo(settings: tuple[str, ...], out: str) -> None:
     """Animate a built-in character with a built-in video."""
-    from vidanimator.conf import values
-    from vidanimator.conf.load import project_from_paths
+    from vidanimator.project import values
+    from vidanimator.project.load import project_from_paths
 
     name = SAMPLE_CHARACTERS[0]
     if settings and "=" not in settings[0]:
@@ -111,7 +111,7 @@ def studio(project: str, port: int | None, no_browser: bool) -> None:
 
     Every change is saved in PROJECT.yaml, which need not exist yet (by default, my-animation/project.yaml).
     """
-    from vidanimator.conf.load import typed_path
+    from vidanimator.project.load import typed_path
     from vidanimator.server.launch import serve
 
     def announce(address: str) -> None:
@@ -125,8 +125,8 @@ def studio(project: str, port: int | None, no_browser: bool) -> None:
 
 def _animate(project: "Project", out: str) -> None:
     from vidanimator.cli.display import print_result, progress_bars
-    from vidanimator.conf.load import typed_path
     from vidanimator.flows.animate import animate_project
+    from vidanimator.project.load import typed_path
 
     with progress_bars() as watcher:
         result = animate_project(project, typed_path("-o", out), watcher)
@@ -139,7 +139,7 @@ def cache() -> None:
 
 
 def _store(context: click.Context, parameter: click.Parameter, setting: str) -> Path:
-    from vidanimator.conf.load import typed_path
+    from vidanimator.project.load import typed_path
 
     store = typed_path("artifacts", setting.removeprefix("artifacts="))
     if store.is_file():
@@ -155,7 +155,7 @@ _store_argument: Any = click.argument("store", default="artifacts", metavar="[ar
 def info(store: Path) -> None:
     """Show what each stage keeps in the store."""
     from vidanimator.cli.display import print_usage
-    from vidanimator.store.upkeep import measure_store
+    from vidanimator.engine.store.pruning import measure_store
 
     print_usage(store, measure_store(store))
 
@@ -166,6 +166,6 @@ def info(store: Path) -> None:
 def prune(store: Path, older_than: float) -> None:
     """Empty the store, but for what running jobs use."""
     from vidanimator.cli.display import describe_usage
-    from vidanimator.store.upkeep import prune_store
+    from vidanimator.engine.store.pruning import prune_store
 
     click.echo(f"Removed {describe_usage(prune_store(store, older_than * SECONDS_A_DAY))} from {store}")

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from vidanimator.flows.result import Result
-from vidanimator.store.upkeep import Usage
+from vidanimator.engine.store.pruning import Usage
+from vidanimator.project.result import Result
 from vidanimator.tasks.execution import Watcher
 
 

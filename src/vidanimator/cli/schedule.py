@@ -25,8 +25,8 @@ def schedule(
     Each run computes only what has changed. Runs are shown in a local Prefect UI, or in the server that
     PREFECT_API_URL names.
     """
-    from vidanimator.conf.load import typed_path
-    from vidanimator.flows.schedule import serve_schedule
+    from vidanimator.engine.schedule import serve_schedule
+    from vidanimator.project.load import typed_path
 
     when = cron or every
     if not when or (cron and every):

@@ -17,9 +17,9 @@ def study() -> None:
 def build(file: str, settings: tuple[str, ...], out: str) -> None:
     """Make the clips, the sheet of questions and the key."""
     from vidanimator.cli.display import print_paths, print_warnings
-    from vidanimator.conf.load import typed_path
-    from vidanimator.conf.study import read_study
     from vidanimator.flows.study import KEY_FILE, SHEET_FILE, build_study
+    from vidanimator.project.load import typed_path
+    from vidanimator.study.study_file import read_study
 
     planned, folder = read_study(typed_path("the study file", file), settings), typed_path("-o", out)
     outcomes = build_study(planned, folder, job_lines(len(planned.cases)))
@@ -39,7 +39,7 @@ def serve(folder: str, host: str, port: int) -> None:
     """
     import socket
 
-    from vidanimator.conf.load import typed_path
+    from vidanimator.project.load import typed_path
     from vidanimator.study.questionnaire import RESPONSES_FILE
     from vidanimator.study.serving import serve_study
 
@@ -64,8 +64,8 @@ def analyse(ratings: str, out: str, key: str | None, exclude: tuple[str, ...]) -
     and smoothness.
     """
     from vidanimator.cli.display import print_paths
-    from vidanimator.conf.load import typed_path
-    from vidanimator.flows.analysis import analyse_study
+    from vidanimator.project.load import typed_path
+    from vidanimator.study.analysis import analyse_study
     from vidanimator.study.questionnaire import MEASURES
 
     built = typed_path("--key", key) if key else None

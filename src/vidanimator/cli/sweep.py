@@ -35,9 +35,9 @@ def sweep(file: str, settings: tuple[str, ...], out: str) -> None:
     The values may also be in the file, under `sweep`. DIR gets a folder for each job, results.csv and a gallery.
     """
     from vidanimator.cli.display import print_paths
-    from vidanimator.conf.load import typed_path
-    from vidanimator.conf.sweep import read_sweep
     from vidanimator.flows.sweep import run_sweep
+    from vidanimator.project.load import typed_path
+    from vidanimator.project.sweep import read_sweep
     from vidanimator.reports.gallery import GALLERY_FILE, RESULTS_FILE
 
     folder: Path = typed_path("-o", out)

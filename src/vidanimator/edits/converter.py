@@ -5,7 +5,7 @@ from jaxtyping import Float
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from vidanimator.character.welding import Points, grid_cells
+from vidanimator.model.welding import Points, grid_cells
 
 POWER = 1  # p in equation 5
 NEAREST = 1e-4  # heights: distances are clamped to this

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from vidanimator.body.motion import Motion
-from vidanimator.body.skeleton import INDEX, JOINTS, ancestors
+from vidanimator.model.human.joints import INDEX, JOINTS, ancestors
+from vidanimator.model.motion import Motion
 
 CARRY = 0.3  # seconds: over a longer stretch the speeds at the ends count for less, or limbs would swing far out
 

@@ -7,10 +7,10 @@ import numpy as np
 from jaxtyping import Float, Int
 from scipy.spatial import KDTree
 
-from vidanimator.body.skeleton import INDEX, JOINTS, MIRROR
-from vidanimator.character.rig import Rig
-from vidanimator.character.upright import Character
 from vidanimator.edits.patches import MotionPatch
+from vidanimator.model.character import Character
+from vidanimator.model.human.joints import INDEX, JOINTS, MIRROR
+from vidanimator.model.rig import Rig
 
 TWIN_GAP = 0.06  # heights: a point whose reflection lies further than this from the mesh has no twin
 _SIGNS = {"rotate": (1, -1, -1), "rotation": (1, -1, -1), "translate": (-1, 1, 1), "position": (-1, 1, 1)}

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
-from vidanimator.body.kinematics import Positions, Quaternions, continuous
-from vidanimator.body.motion import Motion
-from vidanimator.body.skeleton import MIRROR
+from vidanimator.model.human.joints import MIRROR
+from vidanimator.model.kinematics import Positions, Quaternions, continuous
+from vidanimator.model.motion import Motion
 
 SWAY = 0.5  # seconds: travel is the root's path smoothed over this; what is quicker is sway, and stays
 LOOP_BLEND = 0.5  # seconds at each end over which the last pose is led into the first

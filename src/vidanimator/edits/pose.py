@@ -7,13 +7,13 @@ import numpy as np
 from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
-from vidanimator.body.contacts import ground_heights, without_moved_contacts
-from vidanimator.body.kinematics import continuous
-from vidanimator.body.motion import Motion
-from vidanimator.body.skeleton import INDEX
 from vidanimator.edits.interpolate import interpolate
 from vidanimator.edits.patches import InterpolatePatch, MotionPatch, OffsetPatch, PosePatch, ReachPatch
 from vidanimator.edits.reach import reach
+from vidanimator.model.human.contacts import ground_heights, without_moved_contacts
+from vidanimator.model.human.joints import INDEX
+from vidanimator.model.kinematics import continuous
+from vidanimator.model.motion import Motion
 from vidanimator.reporting import SILENT, Reporter
 
 AXES = "XYZ"  # capitals: about the joint's own X, then its Y, then its Z

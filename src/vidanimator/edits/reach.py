@@ -6,10 +6,10 @@ import numpy as np
 from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
-from vidanimator.body.kinematics import local_to_world, swing
-from vidanimator.body.motion import Motion
-from vidanimator.body.skeleton import INDEX, LEGS, PARENTS
 from vidanimator.edits.patches import Triple
+from vidanimator.model.human.joints import INDEX, LEGS, PARENTS
+from vidanimator.model.kinematics import local_to_world, swing
+from vidanimator.model.motion import Motion
 
 # The axis of the upper bone about which each limb folds. A straight limb has no plane of its own to show it.
 HINGES = {

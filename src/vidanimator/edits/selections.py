@@ -6,11 +6,11 @@ import numpy as np
 from jaxtyping import Bool, Float
 from scipy.spatial import KDTree
 
-from vidanimator.body.skeleton import INDEX
-from vidanimator.character.rig import Rig
-from vidanimator.character.upright import Character
 from vidanimator.edits.patches import WeightPatch
 from vidanimator.errors import InputError
+from vidanimator.model.character import Character
+from vidanimator.model.human.joints import INDEX
+from vidanimator.model.rig import Rig
 
 MATCH_GAP = 1e-4  # heights: how far a saved position may lie from its vertex
 BOX_SLACK = 1e-6  # heights: a box that ends at 1 takes the top of the head

@@ -8,14 +8,14 @@ from jaxtyping import Bool, Float
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from vidanimator.body.skeleton import INDEX
-from vidanimator.character.rig import Rig
-from vidanimator.character.upright import Character
-from vidanimator.character.welding import face_edges
 from vidanimator.edits.converter import convert
 from vidanimator.edits.patches import JointPatch, RigPatch, WeightPatch
 from vidanimator.edits.selections import select_points
 from vidanimator.errors import InputError
+from vidanimator.model.character import Character
+from vidanimator.model.human.joints import INDEX
+from vidanimator.model.rig import Rig
+from vidanimator.model.welding import face_edges
 
 BORDER = 0.03  # heights along the surface, on each side of a selection's edge, over which weights are blended
 FARTHEST_JOINT = 0.5  # heights from the nearest vertex, beyond which a position was meant for another mesh

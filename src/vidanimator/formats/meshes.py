@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from vidanimator.character.mesh import Material, Mesh, TextureMap
 from vidanimator.errors import InputError
-from vidanimator.formats.gltf import read_gltf
-from vidanimator.formats.images import ImageShelf
+from vidanimator.formats.gltf.reader import read_gltf
+from vidanimator.formats.mesh.images import ImageShelf
+from vidanimator.formats.mesh.normals import with_normals
+from vidanimator.formats.mesh.pieces import MeshFault
 from vidanimator.formats.mesh_files import MAX_FILE_BYTES, MESH_SUFFIXES
-from vidanimator.formats.normals import with_normals
-from vidanimator.formats.obj import read_obj
-from vidanimator.formats.pieces import MeshFault
+from vidanimator.formats.obj.reader import read_obj
+from vidanimator.model.mesh import Material, Mesh, TextureMap
 from vidanimator.reporting import SILENT, Reporter
 
 # What a reader meets when a file's structure is not what its format says.
@@ -50,7 +50,7 @@ def read_mesh(path: Path, reporter: Reporter = SILENT) -> Mesh:
 def _reader(suffix: str) -> Callable[[Path, bytes, ImageShelf], Mesh]:
     """Those that need Assimp or trimesh are imported late, as trimesh takes longer than reading most meshes."""
     if suffix == ".fbx":
-        from vidanimator.formats.fbx import read_fbx
+        from vidanimator.formats.fbx.reader import read_fbx
 
         return read_fbx
     if suffix == ".ply":

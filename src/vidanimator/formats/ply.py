@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from vidanimator.character.mesh import BASE_COLOUR, CLAY, Material, Mesh, TextureMap
-from vidanimator.formats.images import ImageShelf
+from vidanimator.formats.mesh.images import ImageShelf
+from vidanimator.formats.mesh.normals import distinct_rows
+from vidanimator.formats.mesh.pieces import display_colours, flip_v
+from vidanimator.formats.mesh.polygons import triangulate
 from vidanimator.formats.mesh_files import ply_images
-from vidanimator.formats.normals import distinct_rows
-from vidanimator.formats.pieces import display_colours, flip_v
 from vidanimator.formats.ply_tables import Table, read_tables
-from vidanimator.formats.polygons import triangulate
+from vidanimator.model.mesh import BASE_COLOUR, CLAY, Material, Mesh, TextureMap
 
 _UV_NAMES = (("s", "t"), ("u", "v"), ("texture_u", "texture_v"))
 

@@ -10,7 +10,7 @@ import assimp_py
 import numpy as np
 from trimesh.exchange.ply import load_ply
 
-from vidanimator.formats.pieces import MeshFault, check_size
+from vidanimator.formats.mesh.pieces import MeshFault, check_size
 
 Table = dict[str, np.ndarray]  # a list's values are run together, and its lengths stand under "<name> lengths"
 

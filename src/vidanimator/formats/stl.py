@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from trimesh.exchange.stl import load_stl_ascii, load_stl_binary
 
-from vidanimator.character.mesh import CLAY, Mesh
-from vidanimator.formats.images import ImageShelf
-from vidanimator.formats.normals import distinct_rows
-from vidanimator.formats.pieces import MeshFault, check_size
+from vidanimator.formats.mesh.images import ImageShelf
+from vidanimator.formats.mesh.normals import distinct_rows
+from vidanimator.formats.mesh.pieces import MeshFault, check_size
+from vidanimator.model.mesh import CLAY, Mesh
 
 _HEADER, _FACET = 84, 50  # bytes
 

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from vidanimator.character.animation import Animation
-from vidanimator.character.mesh import Mesh
-from vidanimator.formats.gif import write_gif
-from vidanimator.formats.video_out import MP4, WEBM, write_video
-from vidanimator.render.beside import joined, source_panes, split_picture
+from vidanimator.formats.video.gif import write_gif
+from vidanimator.formats.video.writer import MP4, WEBM, write_video
+from vidanimator.model.animation import Animation
+from vidanimator.model.mesh import Mesh
 from vidanimator.render.camera import Camera
 from vidanimator.render.picture import Painter, Picture
 from vidanimator.render.settings import RenderSettings
+from vidanimator.render.side_by_side import joined, source_panes, split_picture
 from vidanimator.render.staging import stage
 from vidanimator.reporting import SILENT, Reporter
 

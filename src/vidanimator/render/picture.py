@@ -4,20 +4,28 @@ import numpy as np
 from jaxtyping import Float, UInt8
 from scipy import sparse
 
-from vidanimator.character.animation import skin_points
-from vidanimator.character.mesh import Mesh
-from vidanimator.formats.normals import unit, with_normals
-from vidanimator.formats.pieces import merge
+from vidanimator.formats.mesh.normals import unit, with_normals
+from vidanimator.formats.mesh.pieces import merge
+from vidanimator.model.animation import skin_points
+from vidanimator.model.mesh import Mesh
 from vidanimator.render.camera import Camera, Points
-from vidanimator.render.layers import Layer, lit_layer, outline_layer, scenery_layer
 from vidanimator.render.looks import Look
-from vidanimator.render.painted import Paint, add_glows, lay_planes, paint_whole_pixels
-from vidanimator.render.raster import BACKGROUND, SAMPLES, Band, Triangles, add_triangles, cover_sheer, cover_solid
-from vidanimator.render.resolve import encode_band, shade_other_pixels
+from vidanimator.render.raster.coverage import (
+    BACKGROUND,
+    SAMPLES,
+    Band,
+    Triangles,
+    add_triangles,
+    cover_sheer,
+    cover_solid,
+)
+from vidanimator.render.raster.layers import Layer, lit_layer, outline_layer, scenery_layer
+from vidanimator.render.raster.resolve import encode_band, shade_other_pixels
+from vidanimator.render.raster.shading import KEY, Frame
+from vidanimator.render.raster.shadows import FloorMap, body_shadow, darken_band, floor_shadow
+from vidanimator.render.raster.surface import prepare_surface
+from vidanimator.render.raster.unlit import Paint, add_glows, lay_planes, paint_whole_pixels
 from vidanimator.render.scene import Scene, character_size, light_table, linear
-from vidanimator.render.shading import KEY, Frame
-from vidanimator.render.shadows import FloorMap, body_shadow, darken_band, floor_shadow
-from vidanimator.render.surface import prepare_surface
 
 BAND = 12  # rows drawn at a time, so that their samples stay in the processor's cache
 OUTLINE = 0.006  # character sizes

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from jaxtyping import Float
 
-from vidanimator.character.mesh import Mesh, srgb_to_linear
+from vidanimator.model.mesh import Mesh, srgb_to_linear
 from vidanimator.render.looks import Look
 
 

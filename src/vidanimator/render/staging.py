@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from vidanimator.character.animation import Animation, skin_points
-from vidanimator.character.mesh import Mesh
 from vidanimator.formats.meshes import read_mesh
+from vidanimator.model.animation import Animation, skin_points
+from vidanimator.model.mesh import Mesh
 from vidanimator.render.camera import Camera, Points, frame_poses
 from vidanimator.render.looks import LOOKS
 from vidanimator.render.moves import camera_angles

@@ -6,7 +6,7 @@ import numpy as np
 from jaxtyping import Float, Int
 from scipy.spatial import KDTree
 
-from vidanimator.character.surface import Surface
+from vidanimator.model.sampling import Surface
 
 SAMPLES = 1024
 PATCHES = 128  # the first samples, each of which stands for its surroundings under attention

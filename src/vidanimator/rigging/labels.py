@@ -3,7 +3,7 @@
 import numpy as np
 from jaxtyping import Float
 
-from vidanimator.body.skeleton import INDEX, JOINTS, MIRROR
+from vidanimator.model.human.joints import INDEX, JOINTS, MIRROR
 
 # A foreleg follows the human's opposite leg, which turns a walk into a trot and keeps four feet on the floor.
 _FORELEG_PARTS = {

@@ -6,8 +6,8 @@ import numpy as np
 from jaxtyping import Float, Int
 from scipy.spatial import KDTree
 
-from vidanimator.body.skeleton import SIDES, side_joints
-from vidanimator.character.welding import Points, components
+from vidanimator.model.human.joints import SIDES, side_joints
+from vidanimator.model.welding import Points, components
 from vidanimator.rigging.labels import FORELEGS
 
 NEIGHBOURS = 10  # samples that each is joined to

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from vidanimator.body.skeleton import JOINTS
+from vidanimator.model.human.joints import JOINTS
 from vidanimator.rigging.encoder import Batch, Encoder, perceptron
 from vidanimator.rigging.labels import LABELS
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from vidanimator.character.axes import DIRECTIONS, ORIENTATIONS
-from vidanimator.character.mesh import Mesh
-from vidanimator.character.surface import sample_surfaces
+from vidanimator.model.axes import DIRECTIONS, ORIENTATIONS
+from vidanimator.model.mesh import Mesh
+from vidanimator.model.sampling import sample_surfaces
 from vidanimator.reporting import SILENT, Reporter
 from vidanimator.rigging.cloud import SAMPLES, make_cloud
 from vidanimator.rigging.devices import choose_device

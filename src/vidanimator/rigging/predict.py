@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from vidanimator.body.skeleton import MIRROR
-from vidanimator.character.rig import Rig
-from vidanimator.character.surface import join_surfaces, sample_surfaces
-from vidanimator.character.upright import Character
+from vidanimator.model.character import Character
+from vidanimator.model.human.joints import MIRROR
+from vidanimator.model.rig import Rig
+from vidanimator.model.sampling import join_surfaces, sample_surfaces
 from vidanimator.rigging.cloud import SAMPLES, make_cloud
 from vidanimator.rigging.devices import choose_device
 from vidanimator.rigging.encoder import make_batch

@@ -6,9 +6,9 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 from scipy.spatial import KDTree
 
-from vidanimator.character.surface import Surface
-from vidanimator.character.upright import Character
-from vidanimator.character.welding import components, face_areas, face_edges, grid_cells
+from vidanimator.model.character import Character
+from vidanimator.model.sampling import Surface
+from vidanimator.model.welding import components, face_areas, face_edges, grid_cells
 
 DIFFUSION = 0.022  # heights over which weights are smoothed
 NEAREST_PULL = 0.08  # of the samples' own pull: the nearest samples decide for faces that are hidden

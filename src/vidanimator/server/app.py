@@ -12,12 +12,12 @@ from starlette.responses import JSONResponse
 from starlette.staticfiles import StaticFiles
 
 from vidanimator.errors import InputError
-from vidanimator.server import edit_routes, project_routes, result_routes, upload_routes
 from vidanimator.server.guard import Guard
-from vidanimator.server.jobs import OWN_FAULT
 from vidanimator.server.messages import Problem
-from vidanimator.server.state import shortened
-from vidanimator.server.studio import Studio
+from vidanimator.server.routes import edits, project, results, uploads
+from vidanimator.server.session.jobs import OWN_FAULT
+from vidanimator.server.session.state import shortened
+from vidanimator.server.session.studio import Studio
 
 PAGE = Path(__file__).with_name("static")  # filled by the build step
 
@@ -26,7 +26,7 @@ def create_app(studio: Studio | None) -> FastAPI:
     # FastAPI's own documentation pages would load their scripts from the internet.
     app = FastAPI(title="VidAnimator studio", openapi_url=None, responses={"4XX": {"model": Problem}})
     app.state.studio = studio
-    for module in project_routes, upload_routes, edit_routes, result_routes:
+    for module in project, uploads, edits, results:
         app.include_router(module.routes, prefix="/api")
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text
     app.mount("/", StaticFiles(directory=PAGE, html=True, check_dir=False))

@@ -10,16 +10,16 @@ from typing import Any
 
 import uvicorn
 
+from vidanimator.engine.importing import import_task
+from vidanimator.engine.server import prefect_api
+from vidanimator.engine.store.lease import open_store
 from vidanimator.errors import InputError
-from vidanimator.flows.checks import check_folder
-from vidanimator.flows.server import prefect_api
 from vidanimator.listening import LOOPBACK, listen
+from vidanimator.project.checks import check_folder
 from vidanimator.server.app import PAGE, create_app
-from vidanimator.server.document import Document
-from vidanimator.server.studio import Studio
-from vidanimator.server.work import whole_project
-from vidanimator.store.lease import open_store
-from vidanimator.tasks.importing import import_task
+from vidanimator.server.session.document import Document
+from vidanimator.server.session.studio import Studio
+from vidanimator.server.session.work import whole_project
 
 USUAL_PORT = 8750
 FIRST_TASKS = ("detect", "capture", "polish")

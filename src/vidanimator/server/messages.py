@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from vidanimator.server.jobs import Status
+from vidanimator.server.session.jobs import Status
 
 Triple = Annotated[list[float], Field(min_length=3, max_length=3)]
 

@@ -9,12 +9,12 @@ from PIL import Image, ImageOps
 from scipy.ndimage import gaussian_filter1d
 
 from vidanimator.capture.landmarks import Landmarks
-from vidanimator.character.animation import Animation, skin_points
-from vidanimator.character.mesh import Mesh
-from vidanimator.formats.gif import write_gif
-from vidanimator.formats.nearest_frames import nearest_frames
-from vidanimator.formats.video_in import read_frames
-from vidanimator.formats.video_out import write_mp4
+from vidanimator.formats.video.gif import write_gif
+from vidanimator.formats.video.nearest_frames import nearest_frames
+from vidanimator.formats.video.reader import read_frames
+from vidanimator.formats.video.writer import write_mp4
+from vidanimator.model.animation import Animation, skin_points
+from vidanimator.model.mesh import Mesh
 from vidanimator.render.movie import PALETTE_FRAMES, Film
 from vidanimator.render.settings import RenderSettings
 from vidanimator.render.staging import film_poses

@@ -1,1 +1,1 @@
-"""From a human's motion to a character's, and its polish. Private."""
+"""From a human's motion to a character's. Private."""

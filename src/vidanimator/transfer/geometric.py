@@ -4,13 +4,13 @@ import numpy as np
 from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
-from vidanimator.body.contacts import foot_contacts
-from vidanimator.body.kinematics import Positions, Turns, headings, lessen_tilt, swing
-from vidanimator.body.motion import Motion
-from vidanimator.body.skeleton import ARMS, HIP_SOCKETS, INDEX, LEGS, PARENTS, SIDES
-from vidanimator.character.animation import Animation, Skin
-from vidanimator.character.rig import Rig
-from vidanimator.character.upright import Character
+from vidanimator.model.animation import Animation, Skin
+from vidanimator.model.character import Character
+from vidanimator.model.human.contacts import foot_contacts
+from vidanimator.model.human.joints import ARMS, HIP_SOCKETS, INDEX, LEGS, PARENTS, SIDES
+from vidanimator.model.kinematics import Positions, Turns, headings, lessen_tilt, swing
+from vidanimator.model.motion import Motion
+from vidanimator.model.rig import Rig
 from vidanimator.transfer.skinning import build_skin
 from vidanimator.transfer.stance import Leg, standing_legs
 

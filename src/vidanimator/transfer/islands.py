@@ -8,10 +8,10 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 
-from vidanimator.body.skeleton import ARMS, JOINTS, LEGS, PARENTS, ancestors
-from vidanimator.character.rig import Rig
-from vidanimator.character.upright import Character
-from vidanimator.character.welding import components
+from vidanimator.model.character import Character
+from vidanimator.model.human.joints import ARMS, JOINTS, LEGS, PARENTS, ancestors
+from vidanimator.model.rig import Rig
+from vidanimator.model.welding import components
 
 SPECK = 5e-4  # of the surface: a smaller island moves with its surroundings
 MOST_FURTHER = 64  # islands beyond the fitted ones; the smallest of any more are specks too

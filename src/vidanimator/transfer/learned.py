@@ -8,16 +8,16 @@ import numpy as np
 import torch
 from jaxtyping import Float
 
-from vidanimator.body.human import load_human
-from vidanimator.body.kinematics import local_to_world
-from vidanimator.body.motion import Motion
-from vidanimator.body.rigid import fit_rigid
-from vidanimator.body.skeleton import PARENTS
-from vidanimator.character.animation import Animation, bone_transforms
-from vidanimator.character.mesh import Mesh
-from vidanimator.character.rig import Rig
-from vidanimator.character.surface import sample_surfaces
-from vidanimator.character.upright import Character, stand_upright
+from vidanimator.model.animation import Animation, bone_transforms
+from vidanimator.model.character import Character, stand_upright
+from vidanimator.model.human.body import load_human
+from vidanimator.model.human.joints import PARENTS
+from vidanimator.model.kinematics import local_to_world
+from vidanimator.model.mesh import Mesh
+from vidanimator.model.motion import Motion
+from vidanimator.model.rig import Rig
+from vidanimator.model.rigid import fit_rigid
+from vidanimator.model.sampling import sample_surfaces
 from vidanimator.rigging.devices import choose_device
 from vidanimator.rigging.networks import load_weights
 from vidanimator.rigging.predict import predict_rig

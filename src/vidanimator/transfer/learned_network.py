@@ -8,7 +8,7 @@ from jaxtyping import Float
 from scipy.spatial import KDTree
 from torch import Tensor, nn
 
-from vidanimator.body.skeleton import JOINTS
+from vidanimator.model.human.joints import JOINTS
 from vidanimator.rigging.encoder import EdgeConv, perceptron
 
 POINTS = 256  # surface samples that stand for a mesh

@@ -4,10 +4,10 @@ import numpy as np
 from jaxtyping import Bool, Float, Int
 from scipy.spatial import KDTree
 
-from vidanimator.body.skeleton import INDEX, JOINTS, PARENTS, SIDES, ancestors
-from vidanimator.character.animation import INFLUENCES, Skin
-from vidanimator.character.rig import Rig
-from vidanimator.character.upright import Character
+from vidanimator.model.animation import INFLUENCES, Skin
+from vidanimator.model.character import Character
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, SIDES, ancestors
+from vidanimator.model.rig import Rig
 from vidanimator.transfer.islands import Islands, find_islands
 
 REACH = 3  # joints: a point feels no bone further from its own than this, unless their islands touch

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from jaxtyping import Float
 
-from vidanimator.body.skeleton import JOINTS, LEGS
-from vidanimator.character.animation import Skin
+from vidanimator.model.animation import Skin
+from vidanimator.model.human.joints import JOINTS, LEGS
 
 OFF_THE_FLOOR = 0.12  # heights: a limb that ends higher than this bears no weight, whatever it follows
 

@@ -6,8 +6,8 @@ import numpy as np
 from jaxtyping import Float
 from numpy.typing import ArrayLike
 
-from vidanimator.character.mesh import linear_to_srgb, srgb_to_linear
-from vidanimator.formats.normals import distinct_rows, unit
+from vidanimator.formats.mesh.normals import distinct_rows, unit
+from vidanimator.model.mesh import linear_to_srgb, srgb_to_linear
 from vidanimator.render.scene import linear
 from vidanimator.render.sets.shapes import Piece, card, circle
 

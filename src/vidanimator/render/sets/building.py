@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from vidanimator.character.mesh import Material, Mesh
+from vidanimator.model.mesh import Material, Mesh
 from vidanimator.render.camera import Points
 from vidanimator.render.sets import meadow, neon, stage, studio, toon
 from vidanimator.render.sets.shapes import CLEARING, Piece, Plot, together

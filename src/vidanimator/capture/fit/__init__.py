@@ -1,0 +1,1 @@
+"""The capture stage: a skeleton's motion, fitted to one person's landmarks."""

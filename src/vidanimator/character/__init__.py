@@ -1,1 +1,0 @@
-"""A user's mesh: upright, welded, sampled and skinned. Private."""

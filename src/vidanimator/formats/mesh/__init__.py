@@ -1,0 +1,1 @@
+"""What the mesh readers and writers share: textures, materials, normals and polygons."""

@@ -1,0 +1,1 @@
+"""Wavefront OBJ files, their materials, and folders of OBJ frames."""

@@ -1,0 +1,1 @@
+"""Videos, GIFs and their sound."""

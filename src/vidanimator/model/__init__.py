@@ -1,0 +1,1 @@
+"""The types that every stage shares, with rotations, kinematics and skinning. Private."""

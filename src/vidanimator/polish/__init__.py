@@ -1,0 +1,1 @@
+"""Feet, floor and arms, and the figures that measure them. Private."""

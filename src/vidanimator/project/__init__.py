@@ -1,0 +1,1 @@
+"""Composing, checking, migrating and saving a project, and its output folder. Private."""

@@ -1,0 +1,104 @@
+"""What can be refused before any long work starts."""
+
+import importlib.util
+import math
+import os
+from pathlib import Path
+
+from vidanimator.capture.choice import Spot
+from vidanimator.conf.schema import Project
+from vidanimator.edits.patches import MotionPatch, WeightPatch
+from vidanimator.errors import InputError
+from vidanimator.formats.fbx.blender import NO_BLENDER, find_blender
+from vidanimator.formats.mesh_files import MESH_SUFFIXES
+from vidanimator.formats.obj.sequence import list_sequence
+from vidanimator.project.values import nearest_name
+
+TIME_SLACK = 0.05  # seconds past the end that still count as the end, since players round a clip's length
+
+
+def check_files(project: Project) -> None:
+    source, mesh = project.video.path, project.character.path
+    if not project.source_is_sequence:
+        _check_file(source, "a video, a BVH file or a folder of OBJ frames")
+    if project.source_is_video and source.suffix.lower() in MESH_SUFFIXES:
+        raise InputError(
+            f"{source} is a mesh, not a motion; give the video or BVH file first and the character second."
+        )
+    kinds = f"a mesh ({', '.join(MESH_SUFFIXES)})"
+    for path in filter(None, (mesh, project.scene.path)):
+        _check_file(path, kinds)
+        if path.suffix.lower() not in MESH_SUFFIXES:
+            raise InputError(f"{path} is not a kind of mesh that VidAnimator reads; give {kinds}.")
+    for patch in project.enabled_patches(WeightPatch):
+        if patch.vertices:
+            _check_file(patch.vertices, "a .npy file of vertex positions")
+    check_folder(project.artifacts, "artifacts=")
+    for message in filter(None, map(missing_tool, project.outputs)):
+        raise InputError(message)
+
+
+def missing_tool(output: str) -> str | None:
+    """Why this computer cannot write a format, if it cannot."""
+    if output == "usd" and not importlib.util.find_spec("pxr"):
+        return "The usd output needs usd-core; install it with `pip install 'vidanimator[usd]'`, or leave usd out."
+    return NO_BLENDER if output == "fbx" and not find_blender() else None
+
+
+def _check_file(path: Path, wanted: str) -> None:
+    if not os.path.exists(path):  # noqa: PTH110 (pathlib's raises on a name that is too long)
+        twins = [file.name for file in path.parent.glob("*") if file.suffix.lower() == path.suffix.lower()]
+        nearest = f" (the nearest name there is {nearest_name(path.name, twins)})" if twins else ""
+        raise InputError(f"{path} does not exist{nearest}; give {wanted}.")
+    if not path.is_file():
+        raise InputError(f"{path} is {'a folder' if path.is_dir() else 'not a regular file'}; give {wanted}.")
+    if not os.access(path, os.R_OK):
+        raise InputError(f"{path} may not be read; change its permissions.")
+    if path.stat().st_size == 0:
+        raise InputError(f"{path} is empty; give {wanted}.")
+
+
+def check_folder(folder: Path, option: str) -> None:
+    """That `folder` can be written in, or made."""
+    existing = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
+    if not existing.is_dir():
+        raise InputError(f"{existing} is a file, where a folder is needed; choose another with {option}DIR.")
+    if not os.access(existing, os.W_OK):
+        raise InputError(f"{existing} may not be written in; choose another folder with {option}DIR.")
+
+
+def check_times(project: Project) -> None:
+    """That the source opens, and that every time lies in it. A pose patch may lie outside the trim."""
+    source = project.video.path
+    if project.source_is_sequence:
+        duration, fps = len(list_sequence(source)[1]) / project.motion.fps, project.motion.fps
+    elif project.source_is_bvh:
+        from vidanimator.formats.bvh.clips import read_bvh
+
+        motion = read_bvh(source, project.video.joints)
+        duration, fps = motion.frames / motion.fps, motion.fps
+    else:
+        from vidanimator.formats.video.reader import clip_span, probe_video
+
+        video = probe_video(source)
+        duration, fps = video.duration, video.fps
+        if (project.video.start or 0) < duration:
+            clip_span(source, video, project.video.start, project.video.end)  # refuses an overlong clip
+    last_frame = max(duration - 1 / fps, 0.0)
+    times = [
+        ("video.start", project.video.start, last_frame, 1e-6),
+        ("video.end", project.video.end, duration, TIME_SLACK),
+    ]
+    if isinstance(project.video.person, Spot):
+        times.append(("The time of video.person", project.video.person.time, duration, TIME_SLACK))
+    for keyframe in project.camera.keyframes or ():
+        times.append(("A time in camera.keyframes", keyframe.time, duration, TIME_SLACK))
+    for number, listed in enumerate(project.patches, 1):
+        if listed.enabled and isinstance(listed.patch, MotionPatch):
+            times += [(f"The time of patch {number}", time, duration, TIME_SLACK) for time in listed.patch.moments]
+    for name, time, limit, slack in times:
+        if time is not None and time > limit + slack:
+            nearest = math.floor(limit * 100 + 1e-6) / 100
+            raise InputError(
+                f"{name} is {time:g} s, past the end of {source}; the nearest valid time is {nearest:g} s."
+            )

@@ -1,0 +1,1 @@
+"""The compiled rasteriser: coverage, shading, shadows and textures."""

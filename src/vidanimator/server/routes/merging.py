@@ -1,0 +1,59 @@
+"""Adding a patch to the list. Trying the same thing again corrects the last try, and does not pile up on it."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from vidanimator.edits.mirror import twin_joint
+from vidanimator.edits.patches import JointPatch, OffsetPatch, PosePatch, ReachPatch, Triple
+from vidanimator.edits.pose import AXES
+from vidanimator.project.patches import ListedPatch
+
+Patches = tuple[ListedPatch, ...]
+DECIMALS = 4  # of a degree or a metre
+
+
+def with_patch(patches: Patches, new: ListedPatch) -> Patches:
+    """It may merge with the last patch, or with the one before if the last is that one's twin."""
+    added: Any = new.patch
+    for index in range(len(patches) - 1, max(len(patches) - 3, -1), -1):
+        old: Any = patches[index].patch
+        if type(old) is not type(added) or not patches[index].enabled or not hasattr(old, "joint"):
+            break
+        if old.joint == added.joint and (merged := _merged(old, added)):
+            kept = () if _does_nothing(merged) else (replace(patches[index], patch=merged),)
+            return (*patches[:index], *kept, *patches[index + 1 :])
+        if old.joint == added.joint or old.joint != twin_joint(added.joint):
+            break
+    return (*patches, new)
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if getattr(old, "time", None) != getattr(new, "time", None):
+        return None
+    match new:
+        case ReachPatch() | JointPatch():
+            return new
+        case PosePatch() if old.rotate is None and new.rotate is None:
+            return replace(new, rotation=new.rotation or old.rotation, translate=_sum(old.translate, new.translate))
+        case OffsetPatch():
+            first, second = (Rotation.from_euler(AXES, each.rotate or (0, 0, 0), degrees=True) for each in (old, new))
+            rotate = _rounded((second * first).as_euler(AXES, degrees=True, suppress_warnings=True))
+            return replace(new, rotate=rotate, translate=_sum(old.translate, new.translate))
+    return None
+
+
+def _does_nothing(patch: object) -> bool:
+    moves = [value for name, value in vars(patch).items() if name in ("rotate", "rotation", "translate", "position")]
+    return all(move is None for move in moves)
+
+
+def _sum(first: Triple | None, second: Triple | None) -> Triple | None:
+    return _rounded(np.add(first or (0, 0, 0), second or (0, 0, 0)))
+
+
+def _rounded(values: np.ndarray) -> Triple | None:
+    x, y, z = (values.round(DECIMALS) + 0.0).tolist()
+    return (x, y, z) if x or y or z else None

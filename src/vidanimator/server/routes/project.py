@@ -1,0 +1,109 @@
+"""Routes for the project as a whole: its state, settings, history and jobs."""
+
+from typing import Literal
+
+import numpy as np
+from fastapi import APIRouter, HTTPException
+from scipy.spatial.transform import Rotation
+
+from vidanimator.conf.schema import OUTPUT_FILES
+from vidanimator.edits.reach import HINGES
+from vidanimator.errors import InputError
+from vidanimator.formats.mesh_files import MESH_SUFFIXES
+from vidanimator.model.axes import ORIENTATIONS
+from vidanimator.model.human.joints import JOINTS, PARENTS
+from vidanimator.project import checks
+from vidanimator.project.settings import Settings, overridden, read_overrides
+from vidanimator.render.settings import ASPECTS, CAMERAS, SCENES
+from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO
+from vidanimator.server.messages import Catalogue, SettingsChange, State
+from vidanimator.server.routes.access import Open
+from vidanimator.server.session.listing import plain_name
+from vidanimator.server.session.media import UPLOAD_LIMIT
+from vidanimator.server.session.state import describe
+from vidanimator.server.session.studio import EXPORT
+from vidanimator.server.session.work import whole_project
+
+LONGEST_WAIT = 10.0  # seconds for which a request for news is held
+# None of these names a file.
+SETTABLE = frozenset(
+    {"scene.option", "camera.option", "video.start", "video.end", "video.person", "character.up", "character.forward"}
+    | {"motion.in_place", "motion.mirror", "motion.loop", "polish.feet", "polish.floor", "polish.arms"}
+    | {"render.aspect", "render.size", "render.layout"}
+)
+
+routes = APIRouter()
+
+
+@routes.get("/catalogue")
+def catalogue() -> Catalogue:
+    return Catalogue(
+        joints=list(JOINTS),
+        parents=list(PARENTS),
+        plain_names=[plain_name(joint) for joint in JOINTS],
+        hinges={JOINTS[joint]: list(hinge) for joint, hinge in HINGES.items()},
+        sample_video=SAMPLE_VIDEO.stem,
+        sample_characters=list(SAMPLE_CHARACTERS),
+        mesh_suffixes=list(MESH_SUFFIXES),
+        upload_limit=UPLOAD_LIMIT,
+        scenes=list(SCENES),
+        cameras=list(CAMERAS),
+        aspects=list(ASPECTS),
+        formats={output: checks.missing_tool(output) for output in OUTPUT_FILES},
+    )
+
+
+@routes.get("/state")
+def state(studio: Open, epoch: str = "", revision: int = 0) -> State:
+    """Answers as soon as the state is not the one that the page already has."""
+    studio.refresh()
+    studio.wait(epoch, revision, LONGEST_WAIT)
+    return describe(studio)
+
+
+@routes.patch("/settings")
+def change_settings(studio: Open, change: SettingsChange) -> State:
+    values = read_overrides(change.values)
+    if unknown := values.keys() - SETTABLE:  # the keys as read, since `scene` can stand for `scene.path`
+        raise InputError(f"{min(unknown)} cannot be set from the studio; set it in the project file.")
+
+    def changed(settings: Settings) -> Settings:
+        project = whole_project(settings := overridden(settings, values))
+        if any(key.startswith("video.") for key in values):
+            checks.check_times(project)
+        return settings
+
+    with studio.editing() as document:
+        document.change(change.label, changed)
+    return describe(studio)
+
+
+@routes.post("/character/turn")
+def turn_character(studio: Open, axis: Literal["x", "y", "z"], quarters: int) -> State:
+    """Turn the character as it is shown, by quarter turns about one of the world's axes."""
+    with studio.editing() as document:
+        settings, shown = document.settings, studio.results.get("character")
+        axes = settings.get("character.up"), settings.get("character.forward")
+        if axes not in ORIENTATIONS:
+            if shown is None:
+                raise InputError("The character is still being read; turn it once it shows.")
+            axes = (character := shown.load()).up, character.forward
+        turned = Rotation.from_euler(axis, 90 * quarters, degrees=True).as_matrix() @ ORIENTATIONS[axes]
+        up, forward = next(pair for pair, turn in ORIENTATIONS.items() if np.allclose(turn, turned))
+        document.change("Turn the character", lambda old: old | {"character.up": up, "character.forward": forward})
+    return describe(studio)
+
+
+@routes.post("/history/{direction}")
+def travel(studio: Open, direction: Literal["undo", "redo"]) -> State:
+    with studio.editing() as document:
+        document.undo() if direction == "undo" else document.redo()
+    return describe(studio)
+
+
+@routes.post("/jobs/{name}/{action}")
+def command_job(studio: Open, name: str, action: Literal["start", "stop"]) -> State:
+    if name.startswith(EXPORT) and name.removeprefix(EXPORT) not in OUTPUT_FILES:
+        raise HTTPException(404, "There is no such format.")
+    studio.start(name) if action == "start" else studio.stop(name)
+    return describe(studio)

@@ -1,0 +1,142 @@
+"""Routes that give the page what it draws, and the user what they came for."""
+
+import shutil
+import tempfile
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Response
+from starlette.background import BackgroundTask
+from starlette.responses import FileResponse
+
+from vidanimator.conf.schema import OUTPUT_FILES
+from vidanimator.formats.gltf.writer import write_glb
+from vidanimator.project.render_settings import render_settings
+from vidanimator.render.looks import Look
+from vidanimator.render.side_by_side import split_picture
+from vidanimator.render.staging import Staging, stage
+from vidanimator.server.messages import Message
+from vidanimator.server.routes import payloads
+from vidanimator.server.routes.access import Open, offered
+from vidanimator.server.session.studio import Studio
+from vidanimator.server.session.work import PREVIEW_FILE
+
+MP4, GLB = "video/mp4", "model/gltf-binary"
+
+routes = APIRouter()
+# A page asks for a shot and its backdrop at once, and building the set takes a second.
+_STAGING = threading.Lock()
+_staged: dict[str, Staging] = {}
+
+
+class Shot(Message):
+    """A scene's light and a camera's path, as the renderer will have them."""
+
+    size: float  # metres: the character's largest extent
+    width: int  # pixels of the character's pane
+    height: int
+    picture: tuple[int, int]  # and of the whole picture, which may hold the source video too
+    look: Look
+    field_of_view: float  # degrees, from top to bottom
+    eyes: list[list[float]]
+    targets: list[list[float]]
+
+
+@routes.get("/human")
+def human_body() -> payloads.HumanBody:
+    return payloads.human_body()
+
+
+@routes.get("/source/{key}")
+def source(studio: Open, key: str) -> FileResponse:
+    """Browsers go by a video's contents, so one type serves for all, and none is ever taken for a page."""
+    with studio.news:
+        if not (shown := studio.source) or shown.key != key or not shown.aspect:
+            raise HTTPException(404, "That is not this project's video.")
+        return FileResponse(studio.project.video.path, media_type=MP4)
+
+
+@routes.get("/preview/{key}")
+def preview(studio: Open, key: str) -> FileResponse:
+    return FileResponse(offered(studio, key, "preview").folder / PREVIEW_FILE, media_type=MP4)
+
+
+@routes.get("/people/{key}")
+def people(studio: Open, key: str) -> list[payloads.Sighting]:
+    return payloads.sightings(offered(studio, key, "people").load(), Path("the video"))
+
+
+@routes.get("/motion/{key}")
+def motion(studio: Open, key: str) -> payloads.HumanMotion:
+    return payloads.human_motion(offered(studio, key, "human", "captured").load())
+
+
+@routes.get("/animation/{key}")
+def animation(studio: Open, key: str) -> payloads.CharacterMotion:
+    return payloads.character_motion(offered(studio, key, "animation", "unedited").load())
+
+
+@routes.get("/shape/{key}")
+def shape(studio: Open, key: str) -> payloads.Shape:
+    return payloads.shape(offered(studio, key, "character").load())
+
+
+@routes.get("/parts/{key}")
+def parts(studio: Open, key: str) -> payloads.Parts:
+    return payloads.parts(offered(studio, key, "rig", "predicted").load())
+
+
+@routes.get("/model/{key}")
+def model(studio: Open, key: str) -> Response:
+    character = offered(studio, key, "character").load()
+    return _glb(studio, lambda file: payloads.write_model(character, file))
+
+
+@routes.get("/shot/{character}/{animation}")
+def shot(studio: Open, character: str, animation: str) -> Shot:
+    staging, picture = _staging(studio, character, animation)
+    return Shot(**staging.describe(), picture=picture)
+
+
+@routes.get("/backdrop/{character}/{animation}")
+def backdrop(studio: Open, character: str, animation: str) -> Response:
+    mesh = _staging(studio, character, animation)[0].backdrop()
+    return Response(status_code=204) if mesh is None else _glb(studio, lambda file: write_glb(mesh, None, file))
+
+
+@routes.get("/downloads/{output}/{key}")
+def download(studio: Open, output: str, key: str) -> FileResponse:
+    if output not in OUTPUT_FILES:
+        raise HTTPException(404, "There is no such format.")
+    file = offered(studio, key, output).folder / OUTPUT_FILES[output]
+    if file.is_file():
+        return FileResponse(file, filename=file.name)
+    folder = Path(tempfile.mkdtemp(dir=studio.store.scratch))
+    archive = Path(shutil.make_archive(str(folder / file.name), "zip", file.parent, file.name))
+    return FileResponse(archive, filename=archive.name, background=BackgroundTask(shutil.rmtree, folder))
+
+
+def _staging(studio: Studio, character: str, animation: str) -> tuple[Staging, tuple[int, int]]:
+    with studio.news:
+        settings, video = render_settings(studio.project), studio.project.video.path
+    picture = settings.width, settings.height
+    if settings.side_by_side:
+        width, height = split_picture(picture, video)[1]
+        settings = replace(settings, width=width, height=height)
+    with _STAGING:
+        entries = offered(studio, character, "character"), offered(studio, animation, "animation")
+        if (key := repr([character, animation, settings])) not in _staged:
+            mesh, moving = entries[0].load().mesh, entries[1].load()
+            if len(moving.skin.bones) != len(mesh.vertices):
+                raise HTTPException(409, "That animation is of another character.")
+            _staged.clear()
+            _staged[key] = stage(mesh, moving, settings)
+        return _staged[key], picture
+
+
+def _glb(studio: Studio, write: Callable[[Path], None]) -> Response:
+    with tempfile.TemporaryDirectory(dir=studio.store.scratch) as folder:
+        write(file := Path(folder) / "mesh.glb")
+        return Response(file.read_bytes(), media_type=GLB)

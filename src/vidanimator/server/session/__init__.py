@@ -1,0 +1,1 @@
+"""One open project: its file, its history and its background jobs."""

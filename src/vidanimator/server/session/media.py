@@ -1,0 +1,125 @@
+"""Files from the page. They reach the project's `media` folder whole and readable, or not at all."""
+
+import filecmp
+import re
+import shutil
+import tempfile
+import time
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
+
+from vidanimator.engine.store.digests import digest_file
+from vidanimator.errors import InputError
+from vidanimator.formats.mesh_files import MESH_SUFFIXES, side_files
+from vidanimator.formats.meshes import read_mesh
+from vidanimator.server.session.source import describe_file
+
+MEDIA = "media"
+UPLOAD_LIMIT = 2 << 30  # bytes, of a file and of all that a zip holds
+MOST_ENTRIES = 2000  # in a zip
+LONGEST_NAME = 200  # bytes
+ABANDONED = 24 * 3600  # seconds after which a staging folder must be that of a killed server
+_DRAFT = ".draft-"
+_RICHEST_FIRST = (".glb", ".gltf", ".fbx", ".obj", ".ply", ".stl")
+_NAME_CLASHES = (FileExistsError, IsADirectoryError, NotADirectoryError)  # of a file and a folder in one zip
+
+
+def safe_name(name: str) -> str:
+    """One file's name, which every system can hold."""
+    name = re.sub(r'[\x00-\x1f<>:"|?*]', "_", re.split(r"[/\\]", name)[-1]).strip(" .")
+    stem, suffix = PurePosixPath(name).stem, PurePosixPath(name).suffix[:16]
+    return (stem.encode(errors="replace")[:LONGEST_NAME].decode(errors="ignore") or "file") + suffix
+
+
+@contextmanager
+def staging_folder(folder: Path) -> Iterator[Path]:
+    """Beside the folders of accepted files, so that a relative path means the same from either."""
+    (folder / MEDIA).mkdir(parents=True, exist_ok=True)
+    for old in (folder / MEDIA).glob(f"{_DRAFT}*"):
+        with suppress(OSError):
+            if time.time() - old.stat().st_mtime > ABANDONED:
+                shutil.rmtree(old)
+    draft = Path(tempfile.mkdtemp(prefix=_DRAFT, dir=folder / MEDIA))
+    try:
+        yield draft
+    except InputError as error:
+        raise InputError(re.sub(re.escape(str(draft)) + r"[/\\]", "", str(error))) from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def accept_source(file: Path) -> Path:
+    """Check the video or BVH file in a staging folder, and say where it has gone."""
+    if file.suffix.lower() in (*MESH_SUFFIXES, ".zip"):
+        raise InputError(f"{file.name} is not a video; drop a mesh on the character's side.")
+    describe_file(file, ())
+    return _keep(file.parent, digest_file(file), file)
+
+
+def accept_character(file: Path) -> Path:
+    """The same for a mesh, or a zip that holds one."""
+    draft, digest = file.parent, digest_file(file)
+    if file.suffix.lower() == ".zip":
+        file = _choose_mesh(file.name, _unpack(file))
+    uploaded = [each for each in draft.rglob("*") if each.is_file()]
+    for side in side_files(file):
+        # An exporter may write the whole path of a texture that also came with the upload.
+        twins = (each for each in uploaded if each.name == side.name and filecmp.cmp(each, side, shallow=False))
+        if not side.resolve().is_relative_to(draft.resolve()) and not any(twins):
+            raise InputError(f"{file.name} names {side.name}, which lies outside the upload; drop both together.")
+    read_mesh(file)
+    return _keep(draft, digest, file)
+
+
+def _keep(draft: Path, digest: str, file: Path) -> Path:
+    """Nothing there is ever replaced or deleted, so that undo always finds its files."""
+    final = draft.with_name(digest[:12])
+    kept = final / file.relative_to(draft)
+    if not kept.exists():
+        final.mkdir(exist_ok=True)
+        for entry in sorted(draft.iterdir(), key=file.is_relative_to):  # the mesh last, after what it needs
+            if not (final / entry.name).exists():
+                entry.rename(final / entry.name)
+    return kept
+
+
+def _unpack(file: Path) -> list[Path]:
+    unpacked = []
+    try:
+        with zipfile.ZipFile(file) as archive:
+            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+            if len(entries) > MOST_ENTRIES or sum(entry.file_size for entry in entries) > UPLOAD_LIMIT:
+                limits = f"{MOST_ENTRIES} files or {UPLOAD_LIMIT >> 30} GiB"
+                raise InputError(f"{file.name} holds more than {limits}; zip only the mesh and its textures.")
+            for entry in entries:
+                parts = entry.filename.replace("\\", "/").split("/")
+                if ".." in parts or not parts[0] or ":" in parts[0]:
+                    raise InputError(
+                        f"{file.name} has an entry that points outside it ({entry.filename}); zip it again."
+                    )
+                target = file.parent.joinpath(*(safe_name(part) for part in parts if part not in ("", ".")))
+                if "__MACOSX" in parts or parts[-1].startswith(".") or target == file:
+                    continue
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with archive.open(entry) as source, target.open("wb") as sink:
+                    shutil.copyfileobj(source, sink)
+                unpacked.append(target)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, *_NAME_CLASHES) as error:
+        raise InputError(f"{file.name} is damaged, has a password or is not a zip; zip it again.") from error
+    file.unlink()
+    return unpacked
+
+
+def _choose_mesh(name: str, files: list[Path]) -> Path:
+    """Asset sites offer one model in several formats."""
+    meshes = [file for file in files if file.suffix.lower() in MESH_SUFFIXES]
+    if not meshes:
+        raise InputError(f"There is no mesh in {name}; drop the mesh together with its materials and textures.")
+    if len({mesh.stem.lower() for mesh in meshes}) > 1:
+        some = ", ".join(sorted(mesh.name for mesh in meshes)[:4])
+        raise InputError(f"There are {len(meshes)} meshes in {name} ({some}); keep only the one to animate.")
+    order = [*_RICHEST_FIRST, *MESH_SUFFIXES]
+    return min(meshes, key=lambda mesh: order.index(mesh.suffix.lower()))

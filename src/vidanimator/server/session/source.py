@@ -1,0 +1,30 @@
+"""What the page needs to know of the video, BVH file or OBJ sequence."""
+
+import functools
+from pathlib import Path
+
+from vidanimator.conf.schema import Project
+from vidanimator.engine.store.digests import digest_json
+from vidanimator.flows.partial import file_stamp
+from vidanimator.formats.bvh.clips import read_bvh
+from vidanimator.formats.obj.sequence import list_sequence
+from vidanimator.formats.video.reader import probe_video
+from vidanimator.server.messages import Source
+
+
+def describe_source(project: Project) -> Source:
+    path = project.video.path
+    if project.source_is_sequence:
+        duration = len(list_sequence(path)[1]) / project.motion.fps
+        return Source(name=path.name, key=digest_json(str(path)), duration=duration, aspect=None)
+    return describe_file(path, file_stamp(path), tuple((project.video.joints or {}).items()))
+
+
+@functools.lru_cache(maxsize=16)
+def describe_file(path: Path, stamp: tuple[int, ...], joints: tuple[tuple[str, str], ...] = ()) -> Source:
+    key = digest_json([str(path), stamp])
+    if path.suffix.lower() == ".bvh":
+        motion = read_bvh(path, dict(joints) or None)
+        return Source(name=path.name, key=key, duration=motion.frames / motion.fps, aspect=None)
+    video = probe_video(path)
+    return Source(name=path.name, key=key, duration=video.duration, aspect=video.width / video.height)

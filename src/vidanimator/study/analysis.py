@@ -1,0 +1,52 @@
+"""From a study's ratings to its folder of results."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from vidanimator.errors import InputError
+from vidanimator.project.checks import check_folder
+from vidanimator.project.folder import write_files
+from vidanimator.project.values import nearest_name
+from vidanimator.study.questionnaire import RESPONSES_FILE, read_questionnaire
+from vidanimator.study.ratings import Collected, from_sittings
+from vidanimator.study.report import analysis_files
+from vidanimator.study.responses import read_responses
+from vidanimator.study.sheets import numbered_ratings
+from vidanimator.study.spreadsheet import read_platform_export, read_ratings
+
+
+def analyse_study(
+    source: Path, out: Path, built: Path | None, exclude: Sequence[str]
+) -> tuple[dict[str, Any], list[Path]]:
+    """The summary and the files written. `built` is the study's folder, for a survey platform's export."""
+    check_folder(out, "-o ")
+    source = source / RESPONSES_FILE if source.is_dir() else source
+    collected = _collect(source, built)
+    known = {name.casefold(): name for name in collected.participants}
+    for name in exclude:
+        if known and name.casefold() not in known:
+            raise InputError(
+                f"{source} has no participant {name!r}; the nearest id is {nearest_name(name, known.values())}."
+            )
+    excluded = sorted({known[name.casefold()] for name in exclude if known})
+    summary, files = analysis_files(collected.without(excluded), excluded, source.name)
+    if not summary["participants"]:
+        raise InputError(f"In {source}, nobody has rated both baseline and refined for a case; collect ratings first.")
+    for name in list(files):
+        if (out / name).exists() and (out / name).samefile(source):
+            raise InputError(f"{source} is the input, and a result would replace it; choose another folder with -o.")
+    write_files(out, files)
+    return summary, [out / name for name in files]
+
+
+def _collect(source: Path, built: Path | None) -> Collected:
+    if not source.is_file():
+        raise InputError(f"{source} does not exist; give a study's {RESPONSES_FILE}, or a CSV file of ratings.")
+    with source.open("rb") as file:
+        if file.read(16) == b"SQLite format 3\0":
+            return from_sittings(*read_responses(source))
+    if built is None:
+        return Collected(read_ratings(source))
+    study = read_questionnaire(built)
+    return Collected(read_platform_export(source, numbered_ratings(study), study), study)

@@ -1,0 +1,111 @@
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from scipy.spatial import Delaunay
+
+from tests.figures import dancing, held, posed, rigged, stocky
+from vidanimator.edits.patches import PosePatch
+from vidanimator.edits.pose import apply_pose_patches
+from vidanimator.model.human.body import load_human
+from vidanimator.model.human.joints import INDEX, side_joints
+from vidanimator.polish.passes import polish_animation
+from vidanimator.transfer.geometric import transfer_motion
+
+OFF = {"feet": False, "floor": False, "arms": False}
+
+
+def polished(motion, figure=None, **switches):
+    character, rig = figure or stocky()
+    return posed(character, polish_animation(transfer_motion(motion, character, rig), motion, character, **switches))
+
+
+@cache
+def dance_with(*on):
+    return polished(dancing(), **OFF | dict.fromkeys(on, True))
+
+
+def slide(frames):
+    """Mean metres a frame that the left sole's stillest point moves while the human's left foot is still."""
+    rest, joints = stocky()[0].mesh.vertices, dancing().world()[1][:, side_joints("Left", "Foot", "ToeBase")]
+    still = np.linalg.norm(np.diff(joints, axis=0), axis=2).max(axis=1) < 0.002
+    steps = np.diff(frames[:, (rest[:, 1] < 0.02) & (rest[:, 0] > 0)], axis=0)[still]
+    return np.linalg.norm(steps[..., ::2], axis=2).min(axis=1).mean()
+
+
+def buried(frame):
+    """The share of forearm and hand vertices inside the belly's convex hull."""
+    character, rig = stocky()
+    labels = rig.labels[character.welds]
+    arms = np.isin(labels, side_joints("Left", "ForeArm", "Hand") + side_joints("Right", "ForeArm", "Hand"))
+    return np.mean(Delaunay(frame[np.isin(labels, [INDEX["Spine"], INDEX["Spine1"]])]).find_simplex(frame[arms]) >= 0)
+
+
+def test_with_every_switch_off_nothing_changes():
+    character, rig = stocky()
+    animation = transfer_motion(held(), character, rig)
+    assert polish_animation(animation, held(), character, **OFF) is animation
+
+
+def test_planted_feet_stay_planted():
+    assert slide(dance_with("feet")) < 0.0003 < slide(dance_with())
+    assert slide(dance_with("feet", "floor", "arms")) < 0.0003
+
+
+def test_nothing_sinks_or_hovers_and_the_hop_leaves_the_floor():
+    lowest = dance_with("floor")[..., 1].min(axis=1)
+    assert lowest.min() > -0.005 > dance_with()[..., 1].min()
+    assert np.median(lowest) < 0.002
+    toes = dancing().world()[1][:, [INDEX["LeftToeBase"], INDEX["RightToeBase"]], 1].min(axis=1)
+    assert lowest.max() == pytest.approx(0.57 * (toes.max() - np.median(toes)), rel=0.3)
+
+
+def test_polish_adds_no_pops():
+    before, after = (
+        np.linalg.norm(np.diff(frames, 2, axis=0), axis=2).mean(axis=1)
+        for frames in (dance_with(), dance_with("feet", "floor", "arms"))
+    )
+    assert after.mean() < 1.2 * before.mean() and after.max() < 1.3 * before.max()
+
+
+def test_arms_stay_out_of_the_belly():
+    hugging = held(5, LeftArm=(0, 0, -80), RightArm=(0, 0, 80), LeftForeArm=(0, -70, 0), RightForeArm=(0, 70, 0))
+    assert buried(polished(hugging, arms=False)[2]) > 0.05
+    assert buried(polished(hugging)[2]) < 0.01
+
+
+def test_a_foot_that_the_user_lifted_stays_lifted():
+    motion = apply_pose_patches(held(60), [PosePatch(1, "LeftUpLeg", rotate=(0, 0, 25), blend=0.9)])
+    rest, frame = stocky()[0].mesh.vertices, polished(motion)[30]
+    assert frame[rest[:, 0] > 0.05, 1].min() > 0.03
+    assert abs(frame[rest[:, 0] < -0.05, 1].min()) < 0.004
+
+
+def test_a_tail_is_kept_off_the_floor_without_lifting_the_feet():
+    body = load_human()
+    tail = (body.weights.argmax(axis=1) == 0) & (body.vertices[:, 2] < -0.08)
+    weights = np.where(tail[:, None], np.eye(22)[0], body.weights)
+    figure = rigged(body.vertices - np.outer(tail, [0, 0.5, 1.5]), body.faces, weights, body.joints)
+    leaning = held(5, Hips=(-30, 0, 0), LeftUpLeg=(30, 0, 0), RightUpLeg=(30, 0, 0))
+    assert polished(leaning, figure, floor=False)[..., 1].min() < -0.2
+    frame = polished(leaning, figure)[2]
+    assert frame[:, 1].min() > -0.005 and frame[body.vertices[:, 1] < 0.05, 1].min() < 0.01
+
+
+def test_a_huge_head_bows_to_the_floor_and_no_further():
+    body = load_human()
+    head = body.weights[:, [INDEX["Head"]]]
+    figure = rigged(
+        body.vertices + 4 * head * (body.vertices - body.joints[INDEX["Head"]]), body.faces, body.weights, body.joints
+    )
+    bowing = held(5, Spine=(70, 0, 0), Spine1=(50, 0, 0), Neck=(20, 0, 0))
+    assert polished(bowing, figure, floor=False)[..., 1].min() < -0.05
+    frame = polished(bowing, figure)[2]
+    assert frame[:, 1].min() > -0.006 and frame[body.vertices[:, 1] < 0.05, 1].min() < 0.01
+
+
+@pytest.mark.parametrize("frames", [1, 2, 3])
+def test_the_shortest_clips_work(frames):
+    motion = held(frames, LeftArm=(0, 0, -85))
+    assert abs(polished(replace(motion, root=motion.root - [0, 0.03, 0]))[..., 1].min()) < 0.005
