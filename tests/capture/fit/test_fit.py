@@ -1,6 +1,7 @@
 """The fit, on noisy landmarks made from known motions of a body other than the fitted one."""
 
 from dataclasses import replace
+from typing import get_type_hints
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from scipy.spatial.transform import Rotation
 from vidanimator.capture.fit import fitting
 from vidanimator.capture.fit.fitting import fit_motion
 from vidanimator.capture.landmarks import NAMES, TWIN, Landmarks
+from vidanimator.capture.settings import FitSettings
 from vidanimator.model.human.joints import INDEX
 from vidanimator.model.motion import Motion
 from vidanimator.render.camera import Camera
@@ -155,3 +157,34 @@ def test_the_motion_lasts_as_long_as_the_clip_at_any_rate(truth, frames, rate, f
     got = fit_motion(landmarks_of(replace(held(truth, frames), fps=rate)), fps)
     assert got.frames == expected
     assert error(got, held(truth, expected)).max() < 0.06
+
+
+def jerk(got, truth):
+    return np.abs(np.diff(got.world()[1], 3, axis=0)).mean()
+
+
+def slide(got, truth):
+    return np.abs(np.diff(got.world()[1][:, TOES], axis=0)).mean()
+
+
+def knee_bend(got, truth):
+    return Rotation.from_quat(got.rotations[:, INDEX["LeftLeg"]]).magnitude().mean()
+
+
+def mean_error(got, truth):
+    return error(got, truth).mean()
+
+
+@pytest.mark.parametrize(
+    ("name", "falling"),
+    [("smoothing", jerk), ("floor_weight", slide), ("pose_prior_weight", knee_bend), ("depth_weight", mean_error)],
+)
+def test_a_setting_does_its_job_across_its_range(truth, name, falling):
+    motion = held(truth, 12, LeftUpLeg=[-60, 0, 0], LeftLeg=[110, 0, 0]) if falling is knee_bend else held(truth, 12)
+    bounds = get_type_hints(FitSettings, include_extras=True)[name].__metadata__[0]
+    low, high = (
+        fit_motion(landmarks_of(motion), 30, settings=FitSettings(**{name: value}))
+        for value in (bounds.low, bounds.high)
+    )
+    assert falling(high, motion) < 0.95 * falling(low, motion)
+    assert max(mean_error(low, motion), mean_error(high, motion)) < 0.1

@@ -25,6 +25,7 @@ from vidanimator.capture.fit.solver import minimise
 from vidanimator.capture.fit.terms import all_terms
 from vidanimator.capture.landmarks import Landmarks
 from vidanimator.capture.resample import blend_at
+from vidanimator.capture.settings import DEFAULT_FIT, FitSettings
 from vidanimator.model.human.joints import JOINTS, PARENTS, SIDES, side_joints
 from vidanimator.model.kinematics import continuous, world_to_local
 from vidanimator.model.motion import Motion
@@ -38,12 +39,14 @@ FOREARM_TWIST = 0.5  # the share of the palm's turn that the forearm takes
 MOST_LISTED = 5  # stretches named in one warning
 
 
-def fit_motion(landmarks: Landmarks, fps: float, reporter: Reporter = SILENT) -> Motion:
+def fit_motion(
+    landmarks: Landmarks, fps: float, reporter: Reporter = SILENT, settings: FitSettings = DEFAULT_FIT
+) -> Motion:
     """The motion at `fps`, starting above the origin. Someone who faces the camera faces +Z."""
     seen = observe(landmarks)
     times = landmarks.times[landmarks.found][0] + seen.ticks * seen.step
     _warn(landmarks, seen, times, reporter)
-    poses = _fit_clip(seen, reporter)
+    poses = _fit_clip(seen, settings, reporter)
     planted, confidence = review(poses, seen)
 
     clock = landmarks.start + np.arange(max(round((landmarks.end - landmarks.start) * fps), 1)) / fps
@@ -69,23 +72,23 @@ def fit_motion(landmarks: Landmarks, fps: float, reporter: Reporter = SILENT) ->
     )
 
 
-def _fit_clip(seen: Observations, reporter: Reporter) -> Poses:
+def _fit_clip(seen: Observations, settings: FitSettings, reporter: Reporter) -> Poses:
     frames, guess = len(seen.ticks), first_guess(seen)
     reporter.progress(0, frames)
     if frames <= WINDOW:
-        poses = _fit_window(guess, seen, fit_shared=True)
+        poses = _fit_window(guess, seen, settings, fit_shared=True)
         reporter.progress(frames, frames)
         return poses
 
     length = WINDOW // EXCERPTS
     excerpts = (np.linspace(0, frames - length, EXCERPTS).astype(int)[:, None] + np.arange(length)).ravel()
-    shared = _fit_window(guess[excerpts], seen[excerpts], fit_shared=True)
+    shared = _fit_window(guess[excerpts], seen[excerpts], settings, fit_shared=True)
     guess = replace(guess, sizes=shared.sizes, camera=shared.camera)
     root, angles, eye = guess.root.copy(), guess.angles.copy(), guess.eye.copy()
     up = camera_turn(guess.camera)[1]
     for first in range(0, frames - OVERLAP, WINDOW - OVERLAP):
         window = slice(first, first + WINDOW)
-        fitted = _fit_window(guess[window], seen[window], fit_shared=False)
+        fitted = _fit_window(guess[window], seen[window], settings, fit_shared=False)
         share = np.clip(np.arange(len(fitted.root)) / OVERLAP + (first == 0), 0, 1)[:, None]
         share = share**2 * (3 - 2 * share)
         # Each window starts the camera afresh, so it is carried on from where the last one left it.
@@ -98,9 +101,9 @@ def _fit_clip(seen: Observations, reporter: Reporter) -> Poses:
     return replace(guess, root=root, angles=angles, eye=eye)
 
 
-def _fit_window(poses: Poses, seen: Observations, fit_shared: bool) -> Poses:
+def _fit_window(poses: Poses, seen: Observations, settings: FitSettings, fit_shared: bool) -> Poses:
     """First in free space, which shows when the feet are planted; then on a floor."""
-    poses = minimise(poses, lambda at: all_terms(at, seen, None), stepped, PER_FRAME, FREE_STEPS, fit_shared)
+    poses = minimise(poses, lambda at: all_terms(at, seen, None, settings), stepped, PER_FRAME, FREE_STEPS, fit_shared)
     poses = carry_camera(marker_positions(poses), poses, seen)
     points = marker_positions(poses)
     planted = find_planted(points, poses, seen)
@@ -108,7 +111,9 @@ def _fit_window(poses: Poses, seen: Observations, fit_shared: bool) -> Poses:
         lowest, sureness = sole_heights(points, poses).min(axis=1), planted.max(axis=1) + 0.01
         floor = np.quantile(lowest, 0.5, weights=sureness, method="inverted_cdf")
         poses = replace(poses, camera=poses.camera - [0, 0, floor])
-    return minimise(poses, lambda at: all_terms(at, seen, planted), stepped, PER_FRAME, FLOOR_STEPS, fit_shared)
+    return minimise(
+        poses, lambda at: all_terms(at, seen, planted, settings), stepped, PER_FRAME, FLOOR_STEPS, fit_shared
+    )
 
 
 def _at(clock: Float[np.ndarray, " new"], times: Float[np.ndarray, " frames"], values: np.ndarray) -> np.ndarray:

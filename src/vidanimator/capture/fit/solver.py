@@ -5,7 +5,7 @@ equations are a band with a thin border: a banded Cholesky solves the first, and
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -32,6 +32,11 @@ class Term:
     weights: Float[np.ndarray, "#spans #items #axes"] | float
     stencil: tuple[float, ...] = (1.0,)
     outlier: float | None = None  # the length beyond which a residual pulls less and less (Cauchy's loss)
+
+    def weighted(self, weight: float) -> "Term":
+        """The term at `weight` times the cost. The same residuals are outliers."""
+        root = weight**0.5
+        return replace(self, weights=root * self.weights, outlier=self.outlier and root * self.outlier)
 
     def differences(self) -> Float[np.ndarray, "spans items axes"]:
         spans = max(len(self.values) - len(self.stencil) + 1, 0)

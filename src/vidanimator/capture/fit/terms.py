@@ -20,6 +20,7 @@ from vidanimator.capture.fit.posing import (
     to_world,
 )
 from vidanimator.capture.fit.solver import Term
+from vidanimator.capture.settings import FitSettings
 from vidanimator.model.human.joints import JOINTS
 
 IMAGE_ERROR = 0.015  # metres across the line of sight
@@ -51,14 +52,18 @@ _COUPLING = body_model.coupling()
 _IDENTITY = np.eye(COLUMNS)[None, :, None]
 
 
-def all_terms(poses: Poses, seen: Observations, planted: Float[np.ndarray, "frames 4"] | None) -> list[Term]:
+def all_terms(
+    poses: Poses, seen: Observations, planted: Float[np.ndarray, "frames 4"] | None, settings: FitSettings
+) -> list[Term]:
     """`planted` says how surely each of `SOLES` rests on the floor; None leaves the floor out."""
     points, jacobian = place_markers(poses)
-    terms = [_image(points, jacobian, poses, seen), _shape(points, jacobian, seen), *_body(poses, seen)]
+    terms = [_image(points, jacobian, poses, seen), _shape(points, jacobian, seen).weighted(settings.depth_weight)]
+    terms += _body(poses, seen, settings)
     terms += _carrying(poses, seen)
-    terms += _dynamics(points, jacobian, poses, seen)
+    terms += _dynamics(points, jacobian, poses, seen, settings.smoothing)
     if planted is not None:
-        terms += _floor(*to_world(points[:, SOLES], jacobian[:, SOLES], poses.camera), seen, planted)
+        floor = _floor(*to_world(points[:, SOLES], jacobian[:, SOLES], poses.camera), seen, planted)
+        terms += [term.weighted(settings.floor_weight) for term in floor]
     return terms
 
 
@@ -81,9 +86,9 @@ def _shape(points: Markers, jacobian: Jacobian, seen: Observations) -> Term:
     return Term((BONES @ points - seen.bones) @ stretch, slopes, trust / SHAPE_ERROR, outlier=OUTLIER)
 
 
-def _body(poses: Poses, seen: Observations) -> list[Term]:
+def _body(poses: Poses, seen: Observations, settings: FitSettings) -> list[Term]:
     frames, angles, slopes = len(poses.angles), poses.angles[..., None], _IDENTITY[:, ANGLE_COLUMNS]
-    usual = np.tile(1 / body_model.SPREAD, (frames, 1))
+    usual = np.tile(settings.pose_prior_weight**0.5 / body_model.SPREAD, (frames, 1))
     usual[:, _LEG_ANGLES] += seen.legless[:, None] / STILL_LEG_ERROR
     beyond = angles - poses.angles.clip(body_model.LEAST, body_model.MOST)[..., None]
     smooth = seen.unbroken(3) / (ANGLE_ACCELERATION * seen.step[0] ** 2 * body_model.SPREAD[:, None])
@@ -93,7 +98,7 @@ def _body(poses: Poses, seen: Observations) -> list[Term]:
     return [
         Term(_COUPLING @ (angles - body_model.USUAL[:, None]), _mix(_COUPLING, slopes), usual[..., None]),
         Term(beyond, slopes, 1 / LIMIT_ERROR * (beyond != 0)),
-        Term(angles, slopes, smooth, stencil=(1, -2, 1)),
+        Term(angles, slopes, smooth, stencil=(1, -2, 1)).weighted(settings.smoothing),
         Term(shared, _IDENTITY[:, PER_FRAME:-1], 1 / spreads[:, None]),
     ]
 
@@ -115,7 +120,7 @@ def _carrying(poses: Poses, seen: Observations) -> list[Term]:
     ]
 
 
-def _dynamics(points: Markers, jacobian: Jacobian, poses: Poses, seen: Observations) -> list[Term]:
+def _dynamics(points: Markers, jacobian: Jacobian, poses: Poses, seen: Observations, smoothing: float) -> list[Term]:
     step, support = seen.step[0], np.zeros(len(MARKER))
     support[SOLES] = 1 / len(SOLES)
     balance = np.interp(seen.legless, (0, 1), BALANCE_ERRORS)[:, None, None]
@@ -124,8 +129,9 @@ def _dynamics(points: Markers, jacobian: Jacobian, poses: Poses, seen: Observati
         mixed, slopes = to_world(shares[None] @ points, _mix(shares[None], jacobian), poses.camera)
         return mixed[:, :, ::2], slopes[:, :, ::2]
 
+    jerk = Term(points, jacobian, seen.unbroken(4) / (JERK * step**3), stencil=(-1, 3, -3, 1), outlier=SNAP)
     return [
-        Term(points, jacobian, seen.unbroken(4) / (JERK * step**3), stencil=(-1, 3, -3, 1), outlier=SNAP),
+        jerk.weighted(smoothing),
         Term(*along_floor(MASSES), seen.unbroken(3) / (BODY_ACCELERATION * step**2), stencil=(1, -2, 1)),
         # Whoever does not fall keeps their weight over their feet, which shows which way is down, even in a bow.
         Term(*along_floor(MASSES - support), 1 / balance, outlier=UNBALANCED),
