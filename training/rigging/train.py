@@ -14,7 +14,8 @@ from training.rigging.dice import Dice
 from training.rigging.losses import orientation_losses, rig_losses
 from training.rigging.sources import Example, load_sources, make_example
 from vidanimator import rigging
-from vidanimator.rigging.networks import OrientationNetwork, RigNetwork, load_weights, save_weights
+from vidanimator.networks.weight_files import load_weights, save_weights
+from vidanimator.rigging.networks import OrientationNetwork, RigNetwork
 
 Losses = Callable[[nn.Module, Sequence[Example], np.random.Generator, str], dict[str, Tensor]]
 BATCH = 12

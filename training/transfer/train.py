@@ -17,8 +17,8 @@ from training.transfer.poses import random_poses
 from vidanimator.model.animation import bone_transforms
 from vidanimator.model.human.joints import PARENTS, SIDES, side_joints
 from vidanimator.model.kinematics import local_to_world, swing
+from vidanimator.networks.weight_files import save_weights
 from vidanimator.rigging.labels import FORELEGS, labels_to_parts
-from vidanimator.rigging.networks import save_weights
 from vidanimator.transfer.learned import WEIGHTS_FILE, human_source
 from vidanimator.transfer.learned_network import POINTS, TransferNetwork, make_shapes
 

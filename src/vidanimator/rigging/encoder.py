@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from vidanimator.networks.layers import EdgeConv, perceptron
 from vidanimator.rigging.cloud import PATCHES, Cloud
 
 FREQUENCIES = (1.5, 3.0, 6.0, 12.0)  # radians per unit of the cloud
@@ -47,31 +48,6 @@ def make_batch(clouds: Sequence[Cloud], device: torch.device | str = "cpu") -> B
     )
 
 
-class EdgeConv(nn.Module):
-    """`max over j of (A x_j + P (p_j - p_i)) + B x_i`: the edge function is linear, so it runs once a point."""
-
-    def __init__(self, inputs: int, outputs: int, reach: float) -> None:
-        super().__init__()
-        self.reach = reach
-        self.sent, self.kept = nn.Linear(inputs, outputs, bias=False), nn.Linear(inputs, outputs)
-        self.offset = nn.Linear(3, outputs, bias=False)
-
-    def forward(self, features: Tensor, points: Tensor, sources: Tensor) -> Tensor:
-        """`sources` lists the neighbours of each cloud's first points; those points get new features."""
-        clouds, targets, _ = sources.shape
-        # Half precision cannot hold the small difference between two large positions.
-        with torch.autocast(points.device.type, enabled=False):
-            place = self.offset(points / self.reach)
-        sent = (self.sent(features) + place).flatten(0, 1)
-        if torch.is_grad_enabled():
-            from vidanimator.rigging.edges import strongest_messages  # its imports take longer than rigging a mesh
-
-            pooled = strongest_messages(sent, sources.flatten(0, 1)).view(clouds, targets, -1)
-        else:
-            pooled = sent[sources].amax(dim=2)
-        return functional.gelu(pooled - place[:, :targets] + self.kept(features[:, :targets]))
-
-
 class Attention(nn.Module):
     """A transformer block."""
 
@@ -108,10 +84,6 @@ class Encoder(nn.Module):
         patches = self.pool(samples, batch.points, batch.patch_samples) + self.place(place[:, :PATCHES])
         tokens = self.blocks(torch.cat([patches, self.questions.expand(len(patches), -1, -1)], dim=1))
         return samples, tokens[:, :PATCHES], tokens[:, PATCHES:]
-
-
-def perceptron(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
-    return nn.Sequential(nn.LayerNorm(inputs), nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, outputs))
 
 
 def _describe_place(points: Tensor) -> Tensor:

@@ -1,17 +1,12 @@
-"""The rigging network, the orientation network, and the files that hold their weights."""
+"""The rigging network and the orientation network."""
 
-from pathlib import Path
-from typing import TypeVar
-
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from vidanimator.model.human.joints import JOINTS
-from vidanimator.rigging.encoder import Batch, Encoder, perceptron
+from vidanimator.networks.layers import perceptron
+from vidanimator.rigging.encoder import Batch, Encoder
 from vidanimator.rigging.labels import LABELS
-
-Network = TypeVar("Network", bound=nn.Module)
 
 
 class RigNetwork(nn.Module):
@@ -57,17 +52,6 @@ class OrientationNetwork(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         _, patches, answers = self.encoder(batch)
         return self.decide(torch.cat([answers[:, 0], patches.mean(dim=1)], dim=-1)).float().view(-1, 2, 6)
-
-
-def save_weights(network: nn.Module, path: Path) -> None:
-    """Half precision, as plain arrays: small, and no pickle."""
-    np.savez_compressed(path, **{name: value.cpu().half().numpy() for name, value in network.state_dict().items()})
-
-
-def load_weights(network: Network, path: Path, device: torch.device | str = "cpu") -> Network:
-    with np.load(path) as arrays:
-        network.load_state_dict({name: torch.from_numpy(arrays[name]) for name in arrays.files})
-    return network.eval().to(device)
 
 
 def _read_patches(patches: Tensor, batch: Batch) -> Tensor:

@@ -8,11 +8,12 @@ import torch
 from vidanimator.model.axes import DIRECTIONS, ORIENTATIONS
 from vidanimator.model.mesh import Mesh
 from vidanimator.model.sampling import sample_surfaces
+from vidanimator.networks.devices import choose_device
+from vidanimator.networks.weight_files import load_weights
 from vidanimator.reporting import SILENT, Reporter
 from vidanimator.rigging.cloud import SAMPLES, make_cloud
-from vidanimator.rigging.devices import choose_device
 from vidanimator.rigging.encoder import make_batch
-from vidanimator.rigging.networks import OrientationNetwork, load_weights
+from vidanimator.rigging.networks import OrientationNetwork
 from vidanimator.seed import SEED
 
 WEIGHTS_FILE = Path(__file__).with_name("orientation.npz")

@@ -10,12 +10,13 @@ from vidanimator.model.character import Character
 from vidanimator.model.human.joints import MIRROR
 from vidanimator.model.rig import Rig
 from vidanimator.model.sampling import join_surfaces, sample_surfaces
+from vidanimator.networks.devices import choose_device
+from vidanimator.networks.weight_files import load_weights
 from vidanimator.rigging.cloud import SAMPLES, make_cloud
-from vidanimator.rigging.devices import choose_device
 from vidanimator.rigging.encoder import make_batch
 from vidanimator.rigging.labels import LABEL_MIRROR, PART_OF_LABEL, labels_to_parts
 from vidanimator.rigging.limbs import drop_strays, number_limbs
-from vidanimator.rigging.networks import RigNetwork, load_weights
+from vidanimator.rigging.networks import RigNetwork
 from vidanimator.rigging.refine import spread_weights
 from vidanimator.seed import SEED
 

@@ -18,8 +18,8 @@ from vidanimator.model.motion import Motion
 from vidanimator.model.rig import Rig
 from vidanimator.model.rigid import fit_rigid
 from vidanimator.model.sampling import sample_surfaces
-from vidanimator.rigging.devices import choose_device
-from vidanimator.rigging.networks import load_weights
+from vidanimator.networks.devices import choose_device
+from vidanimator.networks.weight_files import load_weights
 from vidanimator.rigging.predict import predict_rig
 from vidanimator.seed import SEED
 from vidanimator.transfer.geometric import follow_path

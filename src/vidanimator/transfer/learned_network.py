@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from torch import Tensor, nn
 
 from vidanimator.model.human.joints import JOINTS
-from vidanimator.rigging.encoder import EdgeConv, perceptron
+from vidanimator.networks.layers import EdgeConv, perceptron
 
 POINTS = 256  # surface samples that stand for a mesh
 NEIGHBOURS = 6

@@ -7,12 +7,13 @@ import torch
 from vidanimator.errors import InputError
 from vidanimator.model.human.body import load_human
 from vidanimator.model.sampling import sample_surfaces
+from vidanimator.networks.devices import GPU_START, choose_device
+from vidanimator.networks.edges import strongest_messages
+from vidanimator.networks.weight_files import load_weights
 from vidanimator.rigging import orientation, predict
 from vidanimator.rigging.cloud import SAMPLES, make_cloud
-from vidanimator.rigging.devices import GPU_START, choose_device
-from vidanimator.rigging.edges import strongest_messages
 from vidanimator.rigging.encoder import make_batch
-from vidanimator.rigging.networks import OrientationNetwork, RigNetwork, load_weights
+from vidanimator.rigging.networks import OrientationNetwork, RigNetwork
 
 CPU, GPU = torch.device("cpu"), torch.device("cuda")
 

@@ -1,0 +1,34 @@
+"""The layers that the networks share."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+class EdgeConv(nn.Module):
+    """`max over j of (A x_j + P (p_j - p_i)) + B x_i`: the edge function is linear, so it runs once a point."""
+
+    def __init__(self, inputs: int, outputs: int, reach: float) -> None:
+        super().__init__()
+        self.reach = reach
+        self.sent, self.kept = nn.Linear(inputs, outputs, bias=False), nn.Linear(inputs, outputs)
+        self.offset = nn.Linear(3, outputs, bias=False)
+
+    def forward(self, features: Tensor, points: Tensor, sources: Tensor) -> Tensor:
+        """`sources` lists the neighbours of each cloud's first points; those points get new features."""
+        clouds, targets, _ = sources.shape
+        # Half precision cannot hold the small difference between two large positions.
+        with torch.autocast(points.device.type, enabled=False):
+            place = self.offset(points / self.reach)
+        sent = (self.sent(features) + place).flatten(0, 1)
+        if torch.is_grad_enabled():
+            from vidanimator.networks.edges import strongest_messages  # its imports take longer than rigging a mesh
+
+            pooled = strongest_messages(sent, sources.flatten(0, 1)).view(clouds, targets, -1)
+        else:
+            pooled = sent[sources].amax(dim=2)
+        return functional.gelu(pooled - place[:, :targets] + self.kept(features[:, :targets]))
+
+
+def perceptron(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(nn.LayerNorm(inputs), nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, outputs))
