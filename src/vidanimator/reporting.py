@@ -1,5 +1,7 @@
 """How library code speaks to whoever is waiting for it. Private."""
 
+from pathlib import Path
+
 
 class Reporter:
     """Receives a stage's progress and warnings. This base class drops them."""
@@ -9,6 +11,12 @@ class Reporter:
 
     def warn(self, message: str) -> None:
         """Say something that the user should know about the result."""
+
+    def read_file(self, path: Path) -> None:
+        """Say that the result depends on `path`, before looking at it.
+
+        It is a file that is about to be read, a place where one was looked for, or a folder whose names are listed.
+        """
 
 
 SILENT = Reporter()

@@ -74,7 +74,9 @@ def check_times(project: Project) -> None:
         duration, fps = len(list_sequence(source)[1]) / project.motion.fps, project.motion.fps
     elif project.source_is_bvh:
         from vidanimator.formats.bvh.clips import read_bvh
+        from vidanimator.formats.bvh.parser import check_bvh_length
 
+        check_bvh_length(source, project.video.start, project.video.end)
         motion = read_bvh(source, project.video.joints)
         duration, fps = motion.frames / motion.fps, motion.fps
     else:

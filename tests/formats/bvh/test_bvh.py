@@ -10,7 +10,7 @@ from training.human.choreography import dance
 from vidanimator.errors import InputError
 from vidanimator.formats.bvh.clips import read_bvh, write_bvh
 from vidanimator.formats.bvh.joint_names import find_joints
-from vidanimator.formats.bvh.parser import parse_bvh
+from vidanimator.formats.bvh.parser import check_bvh_length, parse_bvh
 from vidanimator.model.human.body import load_human
 from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS
 from vidanimator.model.kinematics import local_to_world
@@ -116,9 +116,12 @@ def test_someone_who_lies_down_throughout_stays_lying(motion, tmp_path):
         lambda text: text.lower(),
         lambda text: text.replace(".", ","),
         lambda text: text.replace("\n{", " {"),
+        lambda text: text.replace("Frames: 40", "Frames: 41"),
+        lambda text: text.replace("Frames: 40", "Frames: 39"),
+        lambda text: text.replace("Frames: 40", "Frames: 0"),
     ],
 )
-def test_spelling_and_spacing_do_not_matter(motion, change, tmp_path):
+def test_spelling_spacing_and_a_miscounted_header_do_not_matter(motion, change, tmp_path):
     assert_same(read(change(foreign(motion)), tmp_path), motion)
 
 
@@ -126,7 +129,12 @@ def test_spelling_and_spacing_do_not_matter(motion, change, tmp_path):
     ("change", "message"),
     [
         (lambda text: "", "not a BVH file"),
-        (lambda text: text[:-2000], r"declares 40 frames .* holds 3"),
+        (lambda text: text[:-2000], "declares 40 frames but holds values for 3"),
+        (lambda text: text.replace("Frames: 40", "Frames: 42"), "declares 42 frames but holds values for 40"),
+        (lambda text: text.replace("Frames: 40", "Frames: 39").rsplit(" ", 1)[0], "holds values for 39.9"),
+        (lambda text: text.partition("Frames")[0] + "Frames: 1 Frame Time: 0.2", "no frames"),
+        (lambda text: text.replace("Time: 0.200000", "Time: 1e-8"), "of 1e-08 s each"),
+        (lambda text: text.replace("Time: 0.200000", "Time: 33.3"), "of 33.3 s each"),
         (lambda text: text.replace("}", "", 1), "broken HIERARCHY"),
         (lambda text: text.rsplit(" ", 1)[0] + " nan", "NaN"),
         (lambda text: text.rsplit(" ", 1)[0] + " oops", "oops"),
@@ -138,6 +146,14 @@ def test_spelling_and_spacing_do_not_matter(motion, change, tmp_path):
 def test_a_bad_file_gets_a_message_with_its_name_and_fault(motion, change, message, tmp_path):
     with pytest.raises(InputError, match=f"clip.bvh .*{message}"):
         read(change(foreign(motion)), tmp_path)
+
+
+def test_an_overlong_clip_is_refused_from_the_header_until_it_is_trimmed(tmp_path):
+    (path := tmp_path / "long.bvh").write_text("HIERARCHY MOTION Frames: 21000 Frame Time: 0.033333")
+    with pytest.raises(InputError, match="700 s, and the limit is 600 s; trim"):
+        check_bvh_length(path, None, None)
+    check_bvh_length(path, 100, None)
+    check_bvh_length(path, None, 600)
 
 
 def test_what_is_written_reads_back_with_its_shifts(motion, tmp_path):

@@ -10,9 +10,11 @@ from scipy.spatial.transform import Rotation
 
 from vidanimator.errors import InputError
 from vidanimator.model.kinematics import Positions, Quaternions
+from vidanimator.model.limits import trimmed_span
 
+FRAME_TIMES = (0.0005, 1.0)  # seconds, the shortest and the longest: 2,000 frames a second down to one
 LARGEST = 1e9  # in any unit; some exporters mark a lost frame with the largest float
-_MOTION_HEADER = re.compile(r"\bMOTION\s+Frames\s*:\s*(\d+)\s+Frame\s*Time\s*:\s*(\S+)", re.IGNORECASE)
+_MOTION_HEADER = re.compile(r"\bMOTION\s+Frames\s*:\s*(\d{1,18})\s+Frame\s*Time\s*:\s*(\S+)", re.IGNORECASE)
 # A name may hold spaces, so it runs to its brace.
 _STATEMENT = re.compile(
     r"\b(?:ROOT|JOINT)\s+(?P<joint>[^{}]*?)\s*\{|(?P<end>\bEnd\s+Site\b[^{}]*\{[^{}]*\})|(?P<close>\})"
@@ -41,24 +43,19 @@ class _Joint:
     channels: list[str] = field(default_factory=list)
 
 
+def check_bvh_length(path: Path, start: float | None, end: float | None) -> None:
+    """Refuse a clip that is too long after trimming, from the header alone: parsing such a file takes seconds."""
+    _, frames, frame_time, _ = _sections(path)
+    trimmed_span(path, frames * frame_time, frame_time, start, end)
+
+
 def parse_bvh(path: Path) -> BvhClip:
-    try:
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}); check the path.") from error
-    header = _MOTION_HEADER.search(text)
-    if header is None:
-        raise InputError(f"{path} is not a BVH file with a MOTION section; export it again as BVH, in UTF-8.")
-    joints = _parse_hierarchy(text[: header.start()], path)
-    frames, frame_time = int(header[1]), float(_numbers(header[2], path)[0])
-    if frames == 0 or frame_time < 1 / LARGEST:
-        raise InputError(f"{path} has {frames} frames of {frame_time:g} s each; export it again with its animation.")
-    values, width = _numbers(text[header.end() :], path), sum(len(joint.channels) for joint in joints)
-    if len(values) != frames * width:
-        raise InputError(
-            f"{path} declares {frames} frames of {width} values but holds {len(values) / max(width, 1):g} frames; "
-            "export or download it again."
-        )
+    hierarchy, declared, frame_time, rows = _sections(path)
+    joints = _parse_hierarchy(hierarchy, path)
+    values, width = _numbers(rows, path), sum(len(joint.channels) for joint in joints)
+    if not values.size or not width:
+        raise InputError(f"{path} has no frames; export it again with its animation.")
+    frames = _frame_count(declared, rows, len(values) / width, path)
 
     offsets = np.array([joint.offset for joint in joints])
     rotations, translations = np.empty((frames, len(joints), 4)), np.tile(offsets, (frames, 1, 1))
@@ -79,6 +76,34 @@ def parse_bvh(path: Path) -> BvhClip:
     names, parents = tuple(joint.name for joint in joints), tuple(joint.parent for joint in joints)
     return BvhClip(
         names, parents, offsets, np.array([joint.tip for joint in joints]), frame_time, rotations, translations
+    )
+
+
+def _sections(path: Path) -> tuple[str, int, float, str]:
+    """The hierarchy's text, the declared number of frames, the seconds of each, and the text of their values."""
+    try:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}); check the path.") from error
+    header = _MOTION_HEADER.search(text)
+    if header is None:
+        raise InputError(f"{path} is not a BVH file with a MOTION section; export it again as BVH, in UTF-8.")
+    frame_time, (shortest, longest) = float(_numbers(header[2], path)[0]), FRAME_TIMES
+    if not shortest <= frame_time <= longest:
+        raise InputError(
+            f"{path} has frames of {frame_time:g} s each, outside {shortest:g} to {longest:g} s; "
+            "correct its Frame Time, which is 0.033333 for 30 frames a second."
+        )
+    return text[: header.start()], int(header[1]), frame_time, text[header.end() :]
+
+
+def _frame_count(declared: int, rows: str, held: float, path: Path) -> int:
+    """Exporters miscount, so the rows are believed, unless some are missing or do not fit the channels."""
+    if held == declared or (held >= declared - 1 and held == sum(1 for row in rows.splitlines() if row.strip())):
+        return int(held)
+    raise InputError(
+        f"{path} declares {declared} frames but holds values for {held:g}; "
+        "export or download it again, or correct its Frames line."
     )
 
 

@@ -17,7 +17,7 @@ from jaxtyping import UInt8
 
 from vidanimator.errors import InputError
 from vidanimator.formats.video.tags import ANY_TAGS
-from vidanimator.model.limits import LONGEST_CLIP
+from vidanimator.model.limits import trimmed_span
 from vidanimator.reporting import SILENT, Reporter
 
 if TYPE_CHECKING:
@@ -58,14 +58,9 @@ def probe_video(path: Path) -> VideoInfo:
 
 def clip_span(path: Path, info: VideoInfo, start: float | None, end: float | None) -> tuple[float, float]:
     """The seconds at which the trimmed clip begins and ends. Refuses an empty or overlong one."""
-    start, end = start or 0.0, info.duration if end is None else min(end, info.duration)
+    start, end = trimmed_span(path, info.duration, 1 / info.fps, start, end)
     if start >= end:
         raise InputError(f"video.start is {start:g} s, but the clip from {path} ends at {end:.2f} s; start earlier.")
-    if end - start > LONGEST_CLIP + 1 / info.fps:
-        raise InputError(
-            f"{path} gives a clip of {end - start:.0f} s, and the limit is {LONGEST_CLIP:.0f} s; "
-            f"trim it, for example with video.start={start:g} video.end={start + 60:g}."
-        )
     return start, end
 
 
