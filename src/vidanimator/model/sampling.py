@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 from jaxtyping import Float, Int
-from numba import njit
 
+from vidanimator.compiling import compiled
 from vidanimator.model.welding import face_areas
 
 CANDIDATES = 5  # random points drawn for each sample kept
@@ -69,7 +69,7 @@ def join_surfaces(surfaces: list[Surface]) -> Surface:
     return Surface(*(np.concatenate([getattr(each, field.name) for each in surfaces]) for field in fields(Surface)))
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _seen_from(vertices: np.ndarray, faces: np.ndarray, points: np.ndarray, cameras: np.ndarray) -> np.ndarray:
     """1 where a point is unhidden in an orthographic camera. Positions are pixels from the image's centre."""
     seen = np.zeros((len(points), len(cameras)))
@@ -96,7 +96,7 @@ def _seen_from(vertices: np.ndarray, faces: np.ndarray, points: np.ndarray, came
     return seen
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _project(points: np.ndarray, camera: np.ndarray, shift: float) -> np.ndarray:
     screen = np.empty((len(points), 3))
     for i in range(len(points)):
@@ -106,7 +106,7 @@ def _project(points: np.ndarray, camera: np.ndarray, shift: float) -> np.ndarray
     return screen
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _farthest_points(coordinates: np.ndarray, count: int) -> np.ndarray:
     x, y, z = coordinates[0], coordinates[1], coordinates[2]
     chosen = np.zeros(count, np.int64)
@@ -125,7 +125,7 @@ def _farthest_points(coordinates: np.ndarray, count: int) -> np.ndarray:
     return chosen
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _inner_radii(points: np.ndarray, normals: np.ndarray, largest: float) -> np.ndarray:
     """The smallest ball that is tangent under a point and touches one on the far side."""
     radii = np.full(len(points), largest)

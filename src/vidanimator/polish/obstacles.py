@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from jaxtyping import Float, Int
-from numba import njit
 from scipy import ndimage
 
+from vidanimator.compiling import compiled
 from vidanimator.model.human.joints import INDEX
 from vidanimator.model.sampling import Surface, sample_surfaces
 from vidanimator.polish.posed import Posed
@@ -88,7 +88,7 @@ def _obstacle(bone: int, surface: Surface, own: np.ndarray, margin: float) -> Ob
     return Obstacle(bone, corner, cell, distances, slopes)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _beyond_balls(centres: np.ndarray, radii: np.ndarray, cell: np.float32, nx: int, ny: int, nz: int) -> np.ndarray:
     """The least signed distance to a ball's wall, at each point of a grid that starts at the origin."""
     distances = np.full((nx, ny * nz), np.float32(1e30))

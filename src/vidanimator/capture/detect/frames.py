@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from jaxtyping import Float, UInt8
-from numba import njit
+
+from vidanimator.compiling import compiled
 
 LARGEST_FACTOR = 16  # of a reduction: the sum of so many squared bytes fits in 16 bits
 _QUARTER = np.array([[0, -1], [1, 0]])
@@ -45,7 +46,7 @@ class Frame:
         return self.pixels.view("<u4").reshape(self.pixels.shape[:2])
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _reduce(words: np.ndarray, factor: int, left: int, top: int, width: int, height: int) -> np.ndarray:
     """A pixel is one word. Its red and blue are summed side by side in another, and its green in a third."""
     reduced = np.zeros((height, width, 4), np.uint8)
@@ -67,7 +68,7 @@ def _reduce(words: np.ndarray, factor: int, left: int, top: int, width: int, hei
     return reduced
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _sample(pixels: np.ndarray, corner: np.ndarray, steps: np.ndarray, size: int) -> np.ndarray:
     height, width = pixels.shape[:2]
     square = np.zeros((size, size, 3), np.float32)

@@ -1,12 +1,13 @@
 """The compiled loops with which `background` aligns a frame: each tile's flow, and the tiles' vote."""
 
 import numpy as np
-from numba import njit
+
+from vidanimator.compiling import compiled
 
 TILE = 12  # pixels
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def compare_tiles(
     grey: np.ndarray, key: np.ndarray, gradients: np.ndarray, homography: np.ndarray, clear: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -40,7 +41,7 @@ def compare_tiles(
     return pulls, spreads, usable
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def tally_votes(
     flow: np.ndarray, slopes: np.ndarray, firmness: np.ndarray, usable: np.ndarray, step: np.ndarray, tolerance: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -4,10 +4,11 @@ Row `k` of a band holds the symmetric matrix's entries from the diagonal on. Tra
 """
 
 import numpy as np
-from numba import njit
+
+from vidanimator.compiling import compiled
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def add_products(blocks: np.ndarray, first: int, jacobian: np.ndarray, couplings: np.ndarray) -> None:
     """Add `J[f]ᵀ diag(couplings[lag, f]) J[f + lag]` to `blocks[f - first, lag]`. A single `J` serves every frame.
 
@@ -32,7 +33,7 @@ def add_products(blocks: np.ndarray, first: int, jacobian: np.ndarray, couplings
                                 block[i, j] += factor * there[row, j]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def place_blocks(blocks: np.ndarray, first: int, band: np.ndarray, border: np.ndarray, corner: np.ndarray) -> None:
     """Sort the blocks' entries by whether they join frames' own unknowns, shared ones, or one of each."""
     frames, own, shared = border.shape
@@ -52,7 +53,7 @@ def place_blocks(blocks: np.ndarray, first: int, band: np.ndarray, border: np.nd
                     corner[i, j] += block[own + i, own + j] + (block[own + j, own + i] if lag else 0.0)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def solve_forward(factor: np.ndarray, sides: np.ndarray) -> None:
     """Replace each row `b` of `sides` with `L⁻¹b`. LAPACK would read the whole factor from memory once for each."""
     for k in range(len(factor)):
@@ -64,7 +65,7 @@ def solve_forward(factor: np.ndarray, sides: np.ndarray) -> None:
                 rest[j] -= value * column[j]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def solve_backward(factor: np.ndarray, side: np.ndarray) -> None:
     """Replace `side` with `L⁻ᵀ side`."""
     for k in range(len(factor) - 1, -1, -1):

@@ -5,10 +5,10 @@ A Jacobian's columns are a frame's root, angles and eye, then the clip's sizes a
 
 import numpy as np
 from jaxtyping import Float
-from numba import njit
 from scipy.spatial.transform import Rotation
 
 from vidanimator.capture.fit.body_model import BASIS, FREEDOMS, NODE_OFFSETS, NODE_PARENTS, NODE_SIZES, SIZES, Poses
+from vidanimator.compiling import compiled
 from vidanimator.model.human.joints import JOINTS, PARENTS
 from vidanimator.model.kinematics import Turns
 
@@ -72,7 +72,7 @@ def place_markers(poses: Poses) -> tuple[Markers, Jacobian]:
     return points, jacobian
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _add_levers(jacobian: Jacobian, nodes: np.ndarray, axes: Turns, levers: np.ndarray, basis: np.ndarray) -> None:
     for frame in range(len(nodes)):
         for lever in range(len(levers)):

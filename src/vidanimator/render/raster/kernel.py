@@ -1,16 +1,17 @@
 """How the renderer's inner loops are compiled.
 
 Kernels release the GIL, so frames run side by side on ordinary threads. They allocate nothing, which lets numba drop
-its reference counting and more than halves their time. numba's cache watches only a kernel's own file: after changing
-a function that other files call, delete `render/__pycache__`.
+its reference counting and more than halves their time.
 """
 
 from typing import Any
 
 from numba import njit
 
+from vidanimator.compiling import compiled
+
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
-kernel: Any = njit(cache=True, nogil=True, **_OPTIONS)
-# Only for kernels to call: it has no entry from Python.
+kernel = compiled(**_OPTIONS)
+# Only for kernels to call: it has no entry from Python, and no cache of its own.
 inner: Any = njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)  # type: ignore[call-overload]
