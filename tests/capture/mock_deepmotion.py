@@ -10,13 +10,19 @@ CLIENT, SECRET, COOKIE, SIGNATURE = "client-1a2b", "secret-3c4d", "dmsess=s%3Ase
 
 
 class Service(ThreadingHTTPServer):
-    """`script` lists what the status calls answer; its last entry repeats. `broken` maps a route to an HTTP error."""
+    """`script` lists what the status calls answer; its last entry repeats.
+
+    `broken` maps a route to an HTTP error, and `flaky` to those of its next calls. `lost` replies to a start get no further
+    than the service, and a new job is missing from the first `lag` lists.
+    """
 
     def __init__(self, bvh):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url, self.bvh = f"http://127.0.0.1:{self.server_port}", bvh
         self.credits, self.script, self.broken = 100, ["STARTING", "PROGRESS", "RETRY", "SUCCESS"], {}
         self.jobs, self.uploads, self.storage_headers, self.calls = [], {}, [], 0
+        self.flaky, self.lost, self.lag, self.null_details = {}, 0, 0, False
+        self.models = [{"Id": platform, "platform": platform} for platform in ("roblox", "custom", "deepmotion")]
         self.silent, self.released = set(), threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -43,6 +49,8 @@ class Handler(BaseHTTPRequestHandler):
             return service.released.wait()
         if route in service.broken:
             return self.answer({"message": "Something went wrong"}, service.broken[route])
+        if service.flaky.get(route):
+            return self.answer(b"", service.flaky[route].pop(0))
         if route == "storage":
             service.storage_headers.append(dict(self.headers))
             if self.command == "PUT":
@@ -57,12 +65,22 @@ class Handler(BaseHTTPRequestHandler):
             case "GET", "account", "creditBalance":
                 self.answer({"credits": service.credits})
             case "GET", "character", "listModels":
-                self.answer([{"Id": "mine", "platform": "custom"}, {"Id": "stock", "name": "Adult"}])
+                self.answer(service.models)
             case "GET", "upload", "":
                 self.answer({"url": f"{service.url}/storage/{parse_qs(address.query)['name'][0]}?{SIGNATURE}"})
             case "POST", "process", "" if (job := json.loads(body))["url"] in service.uploads:
                 service.jobs.append(job)
-                self.answer({"rid": f"job{len(service.jobs)}"})
+                service.lost -= 1
+                if service.lost < 0:
+                    self.answer({"rid": f"job{len(service.jobs)}"})
+            case "GET", "list", "":
+                service.lag -= 1
+                names = [urlsplit(job["url"]).path.rpartition("/")[2] for job in service.jobs if service.lag < 0]
+                status = service.status()["status"]
+                jobs = [{"rid": f"job{n}", "fileName": name, "status": status} for n, name in enumerate(names, 1)]
+                self.answer({"count": len(jobs), "list": jobs})
+            case "GET", "status", rid if service.null_details:
+                self.answer({"count": 1, "status": [{"rid": rid, **service.status(), "details": None}]})
             case "GET", "status", rid:
                 self.answer({"count": 1, "status": [{"rid": rid, **service.status()}]})
             case "GET", "download", rid:

@@ -1,5 +1,6 @@
 """The vendor's real SDK against a local stand-in for the service."""
 
+import hashlib
 import shutil
 
 import numpy as np
@@ -13,17 +14,18 @@ from vidanimator.engine.store.pruning import prune_store
 from vidanimator.errors import InputError
 from vidanimator.formats.bvh.clips import read_bvh, write_bvh
 
-pytest.importorskip("dm.animate3d")
+deepmotion_service = pytest.importorskip("vidanimator.capture.deepmotion_service")
 
 
 @pytest.fixture
 def service(truth, tmp_path, monkeypatch):
     write_bvh(truth, tmp_path / "truth.bvh")
     service = Service((tmp_path / "truth.bvh").read_bytes())
-    for name, value in zip(deepmotion.VARIABLES, (service.url, CLIENT, SECRET), strict=True):
+    for name, value in zip(deepmotion_service.VARIABLES, (service.url, CLIENT, SECRET), strict=True):
         monkeypatch.setenv(name, value)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(deepmotion, "POLL_STEP", 0)
+    monkeypatch.setattr(deepmotion_service, "PAUSE", 0)
     yield service
     service.stop()
 
@@ -40,11 +42,11 @@ def test_a_video_is_paid_for_once_whatever_its_name_trim_or_rate(service, captur
     assert np.abs(capture().world()[1] - truth.world()[1]).max() < 0.002
     assert list(service.uploads.values()) == [SAMPLE.read_bytes()]
     assert service.jobs[0]["processor"] == "video2anim"
-    assert {"formats=bvh", "model=stock"} < set(service.jobs[0]["params"])
+    assert {"formats=bvh", "model=deepmotion"} < set(service.jobs[0]["params"])
     assert not any("Authorization" in headers for headers in service.storage_headers)
 
     calls = service.calls
-    monkeypatch.delenv(deepmotion.VARIABLES[2])
+    monkeypatch.delenv(deepmotion_service.VARIABLES[2])
     part = capture(2.0, 3.0, 15, video=shutil.copy(SAMPLE, tmp_path / "renamed.mp4"))
     assert np.abs(part.root - truth.root[60:91:2]).max() < 0.002
     assert service.calls == calls
@@ -78,17 +80,65 @@ def test_a_job_that_was_cut_short_is_taken_up_and_not_paid_again(service, captur
     if fault != "slow job":
         with monkeypatch.context() as patch:
             if fault == "silence":
-                patch.setattr(deepmotion, "LONGEST_SILENCE", 0.5)
+                patch.setattr(deepmotion_service, "LONGEST_SILENCE", 0.5)
+                patch.setattr(deepmotion_service, "TRIES", 1)
                 patch.setattr(service, "silent", {"status"})
             patch.setattr(service, "broken", {fault: 503})
-            with pytest.raises(InputError, match="takes up the paid job") as refusal:
+            with pytest.raises(InputError, match="takes up any paid job") as refusal:
                 capture()
             assert SIGNATURE not in str(refusal.value)
     assert capture().frames == 240
     assert len(service.jobs) == 1
 
 
+def test_a_job_whose_start_was_never_acknowledged_is_found_though_it_is_listed_late(service, capture):
+    service.lost, service.lag = 1, 3
+    assert capture().frames == 240
+    assert len(service.jobs) == 1
+
+
+@pytest.mark.parametrize(("started", "trim"), [(True, "trim=1.0,4.0"), (False, "trim=2.0,3.0")])
+def test_after_a_run_is_killed_at_the_start_of_a_job_one_job_is_paid_for(service, capture, monkeypatch, started, trim):
+    start_job = deepmotion_service.Service.start_job
+
+    def killed(*arguments):
+        if started:
+            start_job(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(deepmotion_service.Service, "start_job", killed)
+        capture(1.0, 4.0)
+    assert capture(2.0, 3.0).start == 2.0
+    assert [trim in job["params"] for job in service.jobs] == [True]
+
+
+def test_passing_errors_and_an_expired_session_are_outlasted(service, capture):
+    service.flaky = {route: [503, 429] for route in ("session", "account", "character", "list", "download")}
+    service.flaky |= {"upload": [502], "storage": [500], "process": [504], "status": [401, 500]}
+    assert capture().frames == 240
+    assert len(service.jobs) == 1 and not any(service.flaky.values())
+
+
+def test_a_status_may_have_null_details(service, capture):
+    service.null_details, service.script = True, ["PROGRESS", "PROGRESS", "FAILURE"]
+    with pytest.raises(InputError, match="no reason given"):
+        capture()
+    service.script = ["PROGRESS", "PROGRESS", "SUCCESS"]
+    assert capture().frames == 240
+
+
+@pytest.mark.parametrize("name", ["motion.bvh", "job.txt"])
+def test_what_the_first_release_paid_for_is_found(service, capture, tmp_path, name):
+    (job := tmp_path / "paid" / hashlib.sha256(SAMPLE.read_bytes()).hexdigest()[:32] / "0-end").mkdir(parents=True)
+    (job / name).write_bytes(service.bvh if name == "motion.bvh" else b"job7")
+    assert capture().frames == 240 and not service.jobs
+
+
 def test_nothing_is_uploaded_without_credit_or_an_account(service, capture, monkeypatch):
+    service.models = service.models[:1]
+    with pytest.raises(InputError, match="no human character"):
+        capture()
     service.credits = 0
     with pytest.raises(InputError, match="no credit left"):
         capture()

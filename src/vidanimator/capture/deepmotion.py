@@ -1,15 +1,16 @@
-"""Motion from DeepMotion's Animate 3D, the paid service that the paper uses, through its own SDK.
+"""Motion from DeepMotion's Animate 3D, the service that the paper uses, paid for once.
 
-A job is paid for when it starts. Its number is written down at once, and its BVH kept for good, in a folder named
-for the video's bytes and the trim alone. So no time-out, interruption or upgrade leads to a second charge.
+A job is paid for when it starts. Its folder, named for the video's bytes and the trim alone, gets the upload's name
+before that, the job's number after it, and at last the BVH, which is kept for good. So no lost reply, time-out,
+interruption or upgrade leads to a second charge.
 """
 
 import hashlib
-import os
+import secrets
 import time
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
@@ -20,11 +21,12 @@ from vidanimator.formats.video.reader import clip_span, probe_video
 from vidanimator.model.motion import Motion
 from vidanimator.reporting import SILENT, Reporter
 
-VARIABLES = ("DEEPMOTION_URL", "DEEPMOTION_CLIENT_ID", "DEEPMOTION_CLIENT_SECRET")
-POLL_STEP = 3.0  # seconds
+if TYPE_CHECKING:
+    from vidanimator.capture.deepmotion_service import Service
+
+POLL_STEP = 3.0  # seconds between questions about a running job
 LONGEST_WAIT = 3600.0  # seconds for a job
-LONGEST_SILENCE = 120.0  # seconds for one answer
-RESULT, JOB = "motion.bvh", "job.txt"
+RESULT, JOB, UPLOAD = "motion.bvh", "job.txt", "upload.txt"
 
 
 def capture_with_deepmotion(
@@ -45,10 +47,8 @@ def capture_with_deepmotion(
     # In milliseconds. "end" and not a figure, since another decoder may find another length.
     wanted = round(1000 * start), "end" if end >= info.duration else round(1000 * end)
     with _locked(folder, reporter):
-        paid = [file.parent for name in (RESULT, JOB) for file in sorted(folder.glob(f"*-*/{name}"))]
-        job = next((each for each in paid if _covers(each.name, *wanted)), folder / "{}-{}".format(*wanted))
-        if not (job / RESULT).exists():
-            _buy(video, None if wanted == (0, "end") else (start, end), job, reporter)
+        while not ((job := _job_for(folder, *wanted)) / RESULT).exists():
+            _advance(video, None if wanted == (0, "end") else (start, end), job, reporter)
     motion = replace(read_bvh(job / RESULT, joints), start=int(job.name.split("-")[0]) / 1000)
     return resample_motion(motion, start, end, fps)
 
@@ -67,43 +67,41 @@ def _locked(folder: Path, reporter: Reporter) -> Any:
             reporter.progress(0, 1)  # lets the run be stopped
 
 
-def _buy(video: Path, trim: tuple[float, float] | None, job: Path, reporter: Reporter) -> None:
+def _job_for(folder: Path, start: int, end: int | str) -> Path:
+    """The job that has got furthest of those that cover the trim, or else the place for a new one."""
+    begun = [file.parent for name in (RESULT, JOB, UPLOAD) for file in sorted(folder.glob(f"*-*/{name}"))]
+    return next((job for job in begun if _covers(job.name, start, end)), folder / f"{start}-{end}")
+
+
+def _advance(video: Path, trim: tuple[float, float] | None, job: Path, reporter: Reporter) -> None:
+    """Takes the job one step on from what its folder holds."""
     try:
-        import requests
-        from dm import animate3d
+        from vidanimator.capture.deepmotion_service import FAILURES, Service, explained
     except ImportError as error:
         raise InputError('capture=deepmotion needs its SDK; run pip install "vidanimator[deepmotion]".') from error
-    if missing := [name for name in VARIABLES if not os.environ.get(name)]:
-        raise InputError(f"capture=deepmotion needs your account; set {', '.join(missing)} in the environment.")
-    client = animate3d.Animate3DClient(*(os.environ[name] for name in VARIABLES), timeout=LONGEST_SILENCE)
+    service = Service(reporter)
     try:
-        if not (job / JOB).exists():
-            if client.get_credit_balance() <= 0:
-                raise InputError("The DeepMotion account has no credit left; buy more, or use capture=default.")
-            if not (models := client.list_character_models()):
-                raise InputError("The DeepMotion account offers no character to animate; add one there.")
-            stock = next((model for model in models if model.is_stock()), models[0])
+        if (job / JOB).exists():
+            _collect(service, video, job, reporter)
+            return
+        if (job / UPLOAD).exists():
+            number = service.find_job((job / UPLOAD).read_text())
+        else:
+            service.check_credit()
+            model, name = service.human_model(), f"vidanimator-{secrets.token_hex(8)}"
             job.mkdir(exist_ok=True)
-            settings = animate3d.ProcessParams(formats=["bvh"], model_id=stock.id, trim=trim)
-            number = client.start_new_job(str(video), settings, f"video{video.suffix.lower()}", blocking=False)
+            _write(job / UPLOAD, name.encode())
+            number = service.start_job(video, trim, model, name)
+        if number:
             _write(job / JOB, number.encode())
-        number = (job / JOB).read_text()
-        _wait(client, number, video, job, reporter)
-        # The SDK's own download sends the account's secret to the storage host, which does not need it.
-        groups = [group for group in client.download_job(number).urls if not group.name.startswith("inter")]
-        links = [link for group in groups if (link := group.get_file_url("bvh"))]
-        if not links:
-            raise InputError(f"DeepMotion's job {number} has no BVH file; delete {job} to pay for a new job.")
-        response = requests.get(links[0], timeout=LONGEST_SILENCE)
-        response.raise_for_status()
-        _write(job / RESULT, response.content)
-    except (animate3d.Animate3DError, requests.RequestException, KeyError) as error:
-        raise _explained(error, job) from None
+        (job / UPLOAD).unlink()
+    except FAILURES as error:
+        raise explained(error) from None
 
 
-def _wait(client: Any, number: str, video: Path, job: Path, reporter: Reporter) -> None:
-    deadline = time.monotonic() + LONGEST_WAIT
-    while not (status := client.get_job_status(number)).is_successful():
+def _collect(service: "Service", video: Path, job: Path, reporter: Reporter) -> None:
+    number, deadline = (job / JOB).read_text(), time.monotonic() + LONGEST_WAIT
+    while not (status := service.status(number)).is_successful():
         details = status.details
         if status.is_failed():
             (job / JOB).unlink()
@@ -117,17 +115,9 @@ def _wait(client: Any, number: str, video: Path, job: Path, reporter: Reporter) 
             )
         reporter.progress(*((details.step or 0, details.total) if details and details.total else (0, 1)))
         time.sleep(POLL_STEP)
-
-
-def _explained(error: Exception, job: Path) -> InputError:
-    """The libraries' own messages hold signed addresses, so only the service's words and the status are passed on."""
-    cause = error.__cause__ or error
-    status = getattr(error, "status_code", None) or getattr(getattr(cause, "response", None), "status_code", None)
-    if status in (401, 403) and type(error).__name__ == "AuthenticationError":
-        return InputError(f"DeepMotion refused the account; check {VARIABLES[1]} and {VARIABLES[2]}.")
-    words = str(error)[:200] if getattr(error, "status_code", None) else f"HTTP {status}" if status else "no answer"
-    remedy = "run again, which takes up the paid job" if (job / JOB).exists() else "check the account and run again"
-    return InputError(f"The call to DeepMotion at {VARIABLES[0]} failed ({words}); {remedy}.")
+    if (content := service.download_bvh(number)) is None:
+        raise InputError(f"DeepMotion's job {number} has no BVH file; delete {job} to pay for a new job.")
+    _write(job / RESULT, content)
 
 
 def _write(path: Path, content: bytes) -> None:
