@@ -26,7 +26,7 @@ from vidanimator.edits.pose import apply_pose_patches
 from vidanimator.errors import InputError
 from vidanimator.formats.bvh.clips import read_bvh, write_bvh
 from vidanimator.formats.gltf.writer import write_glb
-from vidanimator.formats.mesh_files import side_files, split_gltf
+from vidanimator.formats.mesh_files import split_gltf
 from vidanimator.formats.meshes import read_mesh
 from vidanimator.model.mesh import BASE_COLOUR, Material, TextureMap
 from vidanimator.project.patches import read_patches
@@ -95,7 +95,6 @@ def changed_text(draws, text):
 
 def check_mesh(path):
     with answered():
-        side_files(path)
         mesh = read_mesh(path)
         assert np.isfinite(mesh.vertices).all() and np.isfinite(mesh.normals).all()
         assert mesh.vertices.shape == mesh.normals.shape == (mesh.faces.max() + 1, 3) and mesh.faces.min() == 0

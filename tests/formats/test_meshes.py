@@ -1,4 +1,3 @@
-import io
 import subprocess
 import sys
 
@@ -8,17 +7,10 @@ import trimesh
 from PIL import Image
 
 from vidanimator.errors import InputError
-from vidanimator.formats.mesh_files import side_files
 from vidanimator.formats.meshes import read_mesh
-from vidanimator.reporting import Reporter
 
 POINTS = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 TEXTURED = "mtllib A.MTL\n" + POINTS + "vt 0 0\nvt 1 0\nvt 0 1\nusemtl skin\nf 1/1 2/2 3/3\n"
-
-
-class Warnings(Reporter, list):
-    def warn(self, message):
-        self.append(message)
 
 
 def shape(mesh):
@@ -50,7 +42,8 @@ def test_mirrored_nested_nodes_keep_faces_outward(tmp_path):
 
 
 def test_the_usual_formats_and_pose_patches_import_no_other_formats_libraries():
-    script = "import sys, vidanimator.formats.meshes, vidanimator.formats.gltf.writer, vidanimator.edits.pose; print(*sys.modules)"
+    modules = "vidanimator.formats.meshes, vidanimator.formats.gltf.writer, vidanimator.edits.pose"
+    script = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"trimesh", "assimp_py", "DracoPy", "numba", "av", "scipy.interpolate"} & set(loaded)
 
@@ -61,15 +54,17 @@ def test_concave_polygon_keeps_its_area(tmp_path):
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-def test_texture_is_found_in_another_case_behind_backslashes(tmp_path, ending):
+def test_texture_is_found_in_another_case_behind_backslashes(tmp_path, listener, ending):
     (tmp_path / "maps").mkdir()
     Image.new("RGB", (2, 2), "red").save(tmp_path / "maps/my skin.png")
     (tmp_path / "a.obj").write_text(TEXTURED, "utf-8-sig", newline=ending)
     (tmp_path / "a.mtl").write_text("newmtl skin\nmap_Kd -bm 1 .\\Maps\\My Skin.PNG\n", "utf-8-sig", newline=ending)
-    mesh = read_mesh(tmp_path / "a.obj")
+    mesh = read_mesh(tmp_path / "a.obj", listener)
     assert mesh.images == ((tmp_path / "maps/my skin.png").read_bytes(),)
     assert mesh.uvs[0].tolist() == [[0, 1], [1, 1], [0, 0]]
-    assert [file.name.lower() for file in side_files(tmp_path / "a.obj")] == ["a.mtl", "my skin.png"]
+    assert all(
+        any(x.exists() and x.samefile(tmp_path / y) for x in listener.files) for y in ("a.mtl", "maps/my skin.png")
+    )
 
 
 def test_texture_is_found_with_its_accents_spelt_as_macos_spells_them(tmp_path):
@@ -79,39 +74,30 @@ def test_texture_is_found_with_its_accents_spelt_as_macos_spells_them(tmp_path):
     assert len(read_mesh(tmp_path / "a.obj").images) == 1
 
 
-@pytest.mark.parametrize(("line", "alpha"), [("d 0.25", 0.25), ("Tr 0.25", 0.75), ("d 1", 1), ("d 0", 1)])
-def test_mtl_opacity(tmp_path, line, alpha):
-    (tmp_path / "a.obj").write_text(TEXTURED)
-    (tmp_path / "a.mtl").write_text(f"newmtl skin\n{line}\n")
-    (material,) = read_mesh(tmp_path / "a.obj").materials
-    assert (material.colour[3], material.alpha_mode) == (alpha, "BLEND" if alpha < 1 else "OPAQUE")
+def test_every_place_that_could_change_the_result_is_reported_before_it_is_read(tmp_path, listener):
+    (tmp_path / "a.obj").write_text(TEXTURED.replace("A.MTL", "a.mtl"))
+    (tmp_path / "maps").mkdir()
+
+    def read_file(path):
+        listener.files.append(path.relative_to(tmp_path).as_posix())
+        if path.name == "a.mtl":
+            path.write_text("newmtl skin\nmap_Kd maps/skin.png")
+
+    listener.read_file = read_file
+    read_mesh(tmp_path / "a.obj", listener)
+    assert set(listener.files) == {"a.mtl", "maps/skin.png", "maps", "skin.png", ".", "textures/skin.png"}
 
 
-def test_opacity_map_becomes_the_colour_maps_alpha(tmp_path):
-    Image.new("RGB", (2, 1), "red").save(tmp_path / "leaf.png")
-    Image.frombytes("L", (2, 1), bytes([0, 255])).save(tmp_path / "mask.png")
-    (tmp_path / "a.obj").write_text(TEXTURED)
-    (tmp_path / "a.mtl").write_text("newmtl skin\nmap_Kd leaf.png\nmap_d mask.png\n")
-    mesh = read_mesh(tmp_path / "a.obj")
-    image = Image.open(io.BytesIO(mesh.images[mesh.materials[0].maps[0].image]))
-    assert (mesh.materials[0].alpha_mode, np.asarray(image).tolist()) == ("MASK", [[[255, 0, 0, 0], [255, 0, 0, 255]]])
-
-
-@pytest.mark.parametrize(
-    ("images", "taken"),
-    [(["cow_texture.png", "cow.png"], 1), (["cow.png"], 0), (["cow_a_color.png", "cow_color.png"], 0)],
-)
-def test_obj_with_no_materials_takes_only_a_clearly_named_texture(tmp_path, images, taken):
-    for name in images:
-        Image.new("RGB", (2, 2), "red").save(tmp_path / name)
-    path, warnings = tmp_path / "cow_low.obj", Warnings()
-    path.write_text(TEXTURED.partition("\n")[2].replace("usemtl skin", ""))
-    assert len(read_mesh(path, warnings).images) == len(warnings) == taken
-    assert [file.name for file in side_files(path)] == images[:taken]
+def test_warnings_hold_neither_the_mesh_s_name_nor_a_folder(tmp_path, listener):
+    (tmp_path / "secret.obj").write_text(TEXTURED)
+    (tmp_path / "a.mtl").write_bytes(b"newmtl skin\nmap_Kd C:\\Users\\secret\\sk\xefn.png")
+    read_mesh(tmp_path / "secret.obj", listener)
+    (warning,) = listener.warnings
+    assert "texture sk\N{REPLACEMENT CHARACTER}n.png" in warning and "secret" not in warning
 
 
 @pytest.mark.parametrize("name", ["gone.png", "notes.txt", "notes.png"])
-def test_texture_that_is_no_image_is_named_and_left_out(tmp_path, name):
+def test_texture_that_is_no_image_is_named_and_left_out(tmp_path, listener, name):
     for file, text in {
         "notes.txt": "x",
         "notes.png": "x",
@@ -119,9 +105,8 @@ def test_texture_that_is_no_image_is_named_and_left_out(tmp_path, name):
         "a.mtl": f"newmtl skin\nmap_Kd {name}",
     }.items():
         (tmp_path / file).write_text(text)
-    warnings = Warnings()
-    assert read_mesh(tmp_path / "a.obj", warnings).images == ()
-    assert name in warnings[0]
+    assert read_mesh(tmp_path / "a.obj", listener).images == ()
+    assert name in listener.warnings[0]
 
 
 @pytest.mark.parametrize(

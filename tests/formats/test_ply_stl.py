@@ -43,7 +43,7 @@ def area(mesh):
 @pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize("shape", SHAPES)
 def test_ply_keeps_its_area_and_colours(tmp_path, encoding, shape):
-    for look in ["vertex colours"] + ["face colours"] * (shape != "mixed" or encoding == "ascii"):
+    for look in "vertex colours", "face colours":
         mesh = read(tmp_path / "a.ply", ply(encoding, SHAPES[shape], look=look))
         assert area(mesh) == pytest.approx(1.5)
         assert np.abs(mesh.colours - (1, 0.5, 0, 1)).max() < 0.01
@@ -51,10 +51,8 @@ def test_ply_keeps_its_area_and_colours(tmp_path, encoding, shape):
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_ply_keeps_meshlabs_texture(tmp_path, encoding):
-    with pytest.raises(InputError, match="as triangles"):
-        read(tmp_path / "a.ply", ply(encoding, SHAPES["mixed"], look="texture"))
     Image.new("RGB", (2, 2), "red").save(tmp_path / "scan.png")
-    mesh = read(tmp_path / "a.ply", ply(encoding, SHAPES["triangles"], look="texture", comment="TextureFile Scan.PNG"))
+    mesh = read(tmp_path / "a.ply", ply(encoding, SHAPES["mixed"], look="texture", comment="TextureFile Scan.PNG"))
     assert mesh.images[mesh.materials[0].maps[0].image] == (tmp_path / "scan.png").read_bytes()
     assert mesh.uvs[0] == pytest.approx(mesh.vertices[:, :2] * (0.5, -0.5) + (0, 1))
 

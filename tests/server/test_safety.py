@@ -103,6 +103,9 @@ def test_a_mesh_cannot_bring_in_a_file_from_outside(empty, folder, tmp_path, tex
 def test_a_gltf_cannot_bring_in_a_file_from_outside(empty, tmp_path):
     (tmp_path / "private.bin").write_bytes(bytes(36))
     scene = {"asset": {"version": "2.0"}, "buffers": [{"uri": "../../../private.bin", "byteLength": 36}]}
+    scene["bufferViews"] = [{"buffer": 0, "byteLength": 36}]
+    scene["accessors"] = [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}]
+    scene |= {"nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]}
     reply = empty.upload("character", "hero.gltf", json.dumps(scene).encode())
     assert "private.bin, which lies outside the upload" in reply.json()["message"]
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from vidanimator.formats.gltf.accessors import GltfFile
 from vidanimator.formats.gltf.reader import world_matrices
+from vidanimator.formats.mesh.side_files import SideFiles
+from vidanimator.reporting import SILENT
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class SkinnedMesh:
 
 
 def read_skinned(path: Path) -> SkinnedMesh:
-    file = GltfFile(path, path.read_bytes())
+    file = GltfFile(path, path.read_bytes(), SideFiles(SILENT))
     nodes, (worlds, shown) = file.document["nodes"], world_matrices(file.document)
     vertices, faces, weights, count = [], [], [], 0
     for index in shown:

@@ -32,7 +32,7 @@ def capture_sequence(rest_file: Path, frame_files: Sequence[Path], fps: float, r
     mesh, listed = read_mesh(rest_file), read_obj_points(rest_file)
     axes = settle_axes(mesh, "auto", "auto")
     if axes != CONVENTION:
-        reporter.warn(f"{rest_file.name} was taken to have its up along {axes[0]} and to face {axes[1]}.")
+        reporter.warn(f"The sequence's rest mesh was taken to have its up along {axes[0]} and to face {axes[1]}.")
     source = stand_upright(mesh, *axes)
     rig = predict_rig(source)
     if not all(np.isin(rig.labels, side_joints(side, "UpLeg", "Leg")).any() for side in SIDES):

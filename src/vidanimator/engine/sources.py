@@ -17,6 +17,7 @@ LIBRARIES = {
     "av": "av",
     "DracoPy": "DracoPy",
     "mapbox_earcut": "mapbox-earcut",
+    "meshopt": "meshopt",
     "numba": "numba",
     "numpy": "numpy",
     "PIL": "pillow",

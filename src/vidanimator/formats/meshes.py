@@ -11,9 +11,10 @@ from vidanimator.errors import InputError
 from vidanimator.formats.gltf.reader import read_gltf
 from vidanimator.formats.mesh.images import ImageShelf
 from vidanimator.formats.mesh.normals import with_normals
-from vidanimator.formats.mesh.pieces import MeshFault
+from vidanimator.formats.mesh.pieces import MeshFault, printable
 from vidanimator.formats.mesh_files import MAX_FILE_BYTES, MESH_SUFFIXES
 from vidanimator.formats.obj.reader import read_obj
+from vidanimator.formats.ply import read_ply
 from vidanimator.model.mesh import Material, Mesh, TextureMap
 from vidanimator.reporting import SILENT, Reporter
 
@@ -22,7 +23,10 @@ _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticErro
 
 
 def read_mesh(path: Path, reporter: Reporter = SILENT) -> Mesh:
-    """The mesh in the file's own coordinates, with node transforms applied and normals on every vertex."""
+    """The mesh in the file's own coordinates, with node transforms applied and normals on every vertex.
+
+    The reporter is told of every other file that is looked for. No warning holds the name of `path`.
+    """
     suffix = path.suffix.lower()
     try:
         if suffix not in MESH_SUFFIXES:
@@ -33,12 +37,12 @@ def read_mesh(path: Path, reporter: Reporter = SILENT) -> Mesh:
             raise MeshFault("is empty: export or download it again")
         if path.stat().st_size > MAX_FILE_BYTES:
             raise MeshFault(f"is larger than {MAX_FILE_BYTES >> 30} GiB: reduce its faces or its textures")
-        shelf = ImageShelf(path, reporter)
+        shelf = ImageShelf(reporter)
         with np.errstate(all="ignore"):  # numbers that are not finite are refused or replaced below
             mesh = _checked_shape(_reader(suffix)(path, path.read_bytes(), shelf))
             return _checked_look(with_normals(mesh)[0], shelf)
     except MeshFault as fault:
-        raise InputError(f"{path} {fault}.") from fault
+        raise InputError(f"{path} {printable(str(fault))}.") from fault
     except OSError as error:
         raise InputError(
             f"{error.filename or path} cannot be read ({error.strerror}): check its permissions."
@@ -53,15 +57,11 @@ def _reader(suffix: str) -> Callable[[Path, bytes, ImageShelf], Mesh]:
         from vidanimator.formats.fbx.reader import read_fbx
 
         return read_fbx
-    if suffix == ".ply":
-        from vidanimator.formats.ply import read_ply
-
-        return read_ply
     if suffix == ".stl":
         from vidanimator.formats.stl import read_stl
 
         return read_stl
-    return {".obj": read_obj, ".glb": read_gltf, ".gltf": read_gltf}[suffix]
+    return {".obj": read_obj, ".glb": read_gltf, ".gltf": read_gltf, ".ply": read_ply}[suffix]
 
 
 def _checked_shape(mesh: Mesh) -> Mesh:
@@ -101,7 +101,7 @@ def _checked_material(material: Material, uv_sets: int, shelf: ImageShelf) -> Ma
         return 0 <= texture.placement()[0] < uv_sets
 
     if not all(map(has_uvs, material.maps)):
-        shelf.warn(f"material {material.name} has a texture but the mesh has no UVs for it, so it is left out")
+        shelf.warn(f"The mesh has no UVs for a texture of its material {material.name}, so that texture is left out.")
     metallic, roughness = fractions(material.metallic, material.roughness)
     red, green, blue = fractions(*material.emissive)
     return replace(

@@ -1,5 +1,6 @@
 """Reads binary and text PLY files."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,11 +10,11 @@ from vidanimator.formats.mesh.images import ImageShelf
 from vidanimator.formats.mesh.normals import distinct_rows
 from vidanimator.formats.mesh.pieces import display_colours, flip_v
 from vidanimator.formats.mesh.polygons import triangulate
-from vidanimator.formats.mesh_files import ply_images
 from vidanimator.formats.ply_tables import Table, read_tables
 from vidanimator.model.mesh import BASE_COLOUR, CLAY, Material, Mesh, TextureMap
 
 _UV_NAMES = (("s", "t"), ("u", "v"), ("texture_u", "texture_v"))
+_TEXTURE = re.compile(r"comment\s+TextureFile[ \t]+([^\r\n]+)", re.IGNORECASE)  # MeshLab's convention
 
 
 def read_ply(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
@@ -38,9 +39,8 @@ def read_ply(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
     elif face_colours is not None:
         mesh = replace(mesh.reindexed(corners, triangles), colours=np.repeat(face_colours, sizes, axis=0))
 
-    if mesh.colours is None and b" red" in data[: data.index(b"end_header")]:
-        shelf.warn("its face colours cannot be read; export it again as triangles, or with vertex colours")
-    images = [shelf.add_file(path.parent, name) for name in ply_images(data)] or [None]
+    names = _TEXTURE.findall(data[: data.index(b"end_header")].decode(errors="surrogateescape"))
+    images = [shelf.add_file(path.parent, name) for name in names] or [None]
     plain = CLAY if mesh.colours is None else Material()
     materials = [plain if x is None else Material(maps=(TextureMap(BASE_COLOUR, x),)) for x in images]
     numbers = face.get("texnumber", np.zeros(len(sizes)))[polygons].astype(np.int32).clip(0, len(materials) - 1)

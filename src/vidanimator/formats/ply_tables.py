@@ -1,20 +1,28 @@
-"""The elements of a PLY file, as columns: from trimesh or, where polygons of several sizes defeat it, from Assimp."""
+"""The elements of a PLY file, as columns. trimesh cannot read binary polygons of mixed sizes, which Blender writes."""
 
-import io
 import re
-import tempfile
-from pathlib import Path
-from typing import Any
+import struct
+from array import array
+from typing import NamedTuple
 
-import assimp_py
 import numpy as np
-from trimesh.exchange.ply import load_ply
 
 from vidanimator.formats.mesh.pieces import MeshFault, check_size
 
 Table = dict[str, np.ndarray]  # a list's values are run together, and its lengths stand under "<name> lengths"
 
+# The format's two names for each type, and its code in both NumPy and `struct`.
+_TYPES = {"char": "b", "uchar": "B", "short": "h", "ushort": "H", "int": "i", "uint": "I", "float": "f", "double": "d"}
+_TYPES |= {np.dtype(code).name: code for code in _TYPES.values()}
+_BYTE_ORDERS = {"binary_little_endian": "<", "binary_big_endian": ">"}
 _CUT_SHORT = "is cut short or damaged: export or download it again"
+
+
+class _Property(NamedTuple):
+    name: str
+    kind: str  # the code of its declared type
+    stored: np.dtype
+    length: struct.Struct | None  # how a list's length is stored
 
 
 def read_tables(data: bytes) -> tuple[Table, Table]:
@@ -22,69 +30,75 @@ def read_tables(data: bytes) -> tuple[Table, Table]:
     end = re.search(rb"end_header[ \t]*(\r\n|\r|\n)", data)
     if end is None:
         raise MeshFault("has no PLY header: export it again")
-    # Neither library needs the comments, which may be in any encoding.
-    lines = re.findall(rb"(?<![^\r\n])[ \t]*((?:format|element|property)\s[^\r\n]*)", data[: end.start()])
-    counts = {line.split()[1]: int(line.split()[2]) for line in lines if line.startswith(b"element")}
-    check_size(counts.get(b"face", 0), counts[b"vertex"])
-    if b"tristrips" in counts:
+    encoding, elements = _parse_header(data[: end.start()])
+    check_size(elements["face"][0] if "face" in elements else 0, elements["vertex"][0])
+    if "tristrips" in elements:
         raise MeshFault("holds triangle strips, which cannot be read: export it again with plain faces")
     body = data[end.end() :]
-    if b"ascii" in lines[0]:
-        rows = [row for row in body.splitlines() if row.strip()]
-        if len(rows) != sum(counts.values()):
-            raise MeshFault(_CUT_SHORT)
-        body = b"\n".join([*rows, b""])
-    try:
-        elements = load_ply(io.BytesIO(_file(lines, body)), fix_texture=False, skip_materials=True)["metadata"][
-            "_ply_raw"
-        ]
-    except (ValueError, TypeError, IndexError):
-        return _through_assimp(lines, body)
-    vertex, face = _table(elements["vertex"]), _table(elements.get("face", {}))
-    if (counts.get(b"face") and not face) or any(
-        sizes.min() < 3 for name, sizes in face.items() if name.startswith("vertex_ind") and " " in name
-    ):
-        raise MeshFault(_CUT_SHORT)
-    return vertex, face
-
-
-def _file(header: list[bytes], body: bytes) -> bytes:
-    return b"\n".join([b"ply", *header, b"end_header", body])
-
-
-def _table(element: dict[str, Any]) -> Table:
-    table = {}
-    for name, kind in element["properties"].items() if element.get("length") else ():
-        values = element["data"][name]
-        values = values["f1"] if values.dtype.names else values  # a binary list comes after its length
-        if "," in kind:
-            table[f"{name} lengths"] = np.fromiter(
-                map(len, values.reshape(1, -1) if element["length"] == 1 else values), int
-            )
-        table[name] = np.concatenate(values) if values.dtype == object else values.ravel()
-    return table
-
-
-def _through_assimp(header: list[bytes], body: bytes) -> tuple[Table, Table]:
-    if any(line.split()[-1] == b"texcoord" for line in header):  # Assimp would give a seam one side's UVs
-        raise MeshFault("is cut short, or has UVs on polygons of several sizes: export it again, as triangles")
-    if b"binary" in header[0]:
-        # Assimp skips a first byte that looks like a line break, so a byte of no meaning goes before it.
-        header, body = [header[0], b"element material 1", b"property uchar padding", *header[1:]], b"\1" + body
-    with tempfile.TemporaryDirectory() as folder:
-        (copy := Path(folder, "mesh.ply")).write_bytes(_file(header, body))
+    if encoding == "ascii":  # read as a binary file in which everything is a double
+        body = array("d", (float(word) for row in body.splitlines() for word in row.split())).tobytes()
+    tables, at = {}, 0
+    for name, (count, properties) in elements.items():
         try:
-            steps = assimp_py.Process_Triangulate | assimp_py.Process_ValidateDataStructure
-            (mesh,) = assimp_py.import_file(str(copy), steps).meshes
-        except RuntimeError as error:
-            raise MeshFault(_CUT_SHORT) from error
-    vertex: Table = {}
-    for names, values in (
-        ("x y z", mesh.vertices),
-        ("nx ny nz", mesh.normals),
-        ("red green blue", mesh.colors and mesh.colors[0]),
-        ("s t", mesh.texcoords and mesh.texcoords[0]),
-    ):
-        if values:
-            vertex.update(zip(names.split(), np.array(values).reshape(mesh.num_vertices, -1).T, strict=False))
-    return vertex, {"vertex_indices": np.array(mesh.indices), "vertex_indices lengths": np.full(mesh.num_faces, 3)}
+            tables[name], at = _read_element(body, at, count, properties) if count and properties else ({}, at)
+        except struct.error:
+            raise MeshFault(_CUT_SHORT) from None
+    if encoding == "ascii" and at < len(body):
+        raise MeshFault(_CUT_SHORT)
+    return tables["vertex"], tables.get("face", {})
+
+
+def _parse_header(header: bytes) -> tuple[str, dict[str, tuple[int, list[_Property]]]]:
+    """The encoding, and each element's count and properties."""
+    encoding, elements, properties = "", {}, list[_Property]()
+
+    def stored(name: str) -> str:
+        return "=d" if encoding == "ascii" else _BYTE_ORDERS[encoding] + _TYPES[name]
+
+    for line in header.splitlines():
+        match line.decode("latin-1").split():
+            case ["format", name, *_]:
+                encoding = name
+            case ["element", name, count]:
+                elements[name] = int(count), (properties := [])
+            case ["property", "list", length, kind, name]:
+                properties.append(_Property(name, _TYPES[kind], np.dtype(stored(kind)), struct.Struct(stored(length))))
+            case ["property", kind, name]:
+                properties.append(_Property(name, _TYPES[kind], np.dtype(stored(kind)), None))
+    return encoding, elements
+
+
+def _read_element(body: bytes, at: int, count: int, properties: list[_Property]) -> tuple[Table, int]:
+    """The element that begins at byte `at`, and where it ends."""
+    if not 0 < count <= len(body):
+        raise MeshFault(_CUT_SHORT)
+    places, end = _row_starts(body, at, count, properties)
+    if end > len(body):
+        raise MeshFault(_CUT_SHORT)
+
+    def values(kind: np.dtype, offsets: np.ndarray) -> np.ndarray:
+        return np.ndarray(len(body) - kind.itemsize + 1, kind, body, strides=1)[offsets]
+
+    table = {}
+    for name, kind, stored, length in properties:
+        lengths, offsets = np.ones(count, int), places
+        if length:
+            lengths = table[f"{name} lengths"] = values(np.dtype(length.format), places).astype(int)
+            places = places + length.size
+            steps = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+            offsets = np.repeat(places, lengths) + stored.itemsize * steps
+        table[name], places = values(stored, offsets).astype(kind), places + stored.itemsize * lengths
+    return table, end
+
+
+def _row_starts(body: bytes, at: int, count: int, properties: list[_Property]) -> tuple[np.ndarray, int]:
+    sizes = [(each.stored.itemsize, each.length) for each in properties]
+    if not any(length for _, length in sizes):
+        row = sum(size for size, _ in sizes)
+        return at + row * np.arange(count), at + row * count
+    starts = array("q")
+    for _ in range(count):
+        starts.append(at)
+        for size, length in sizes:
+            at += length.size + size * abs(int(length.unpack_from(body, at)[0])) if length else size
+    return np.array(starts), at

@@ -66,7 +66,7 @@ def stage(
         scene = Scene(LOOKS[chosen.option], props=props)
         if np.mean([_blocks(props, camera) for camera in cameras[:: len(cameras) // SIGHT_CHECKS + 1]]) > HIDDEN:
             reporter.warn(
-                f"{chosen.path.name} stands between the camera and the character; "
+                "The set stands between the camera and the character; "
                 "change camera.yaw or scene.spot, raise scene.scale, or leave that wall out of the file."
             )
     else:

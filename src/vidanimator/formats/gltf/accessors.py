@@ -4,13 +4,17 @@ import base64
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
+import meshopt
 import numpy as np
 
-from vidanimator.formats.gltf.meshopt import decode_meshopt
+from vidanimator.formats.mesh.images import IMAGE_SUFFIXES
 from vidanimator.formats.mesh.pieces import MeshFault, check_size
-from vidanimator.formats.mesh_files import BUFFER_SUFFIXES, IMAGE_SUFFIXES, find_uri, split_gltf
+from vidanimator.formats.mesh.side_files import SideFiles, base_name
+from vidanimator.formats.mesh_files import MAX_FILE_BYTES, split_gltf
 
+BUFFER_SUFFIXES = (".bin", ".glbin", ".glbuf")
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 DRACO = "KHR_draco_mesh_compression"
@@ -18,9 +22,9 @@ MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 
 
 class GltfFile:
-    def __init__(self, path: Path, data: bytes) -> None:
+    def __init__(self, path: Path, data: bytes, files: SideFiles) -> None:
         self.document, self._chunk = split_gltf(data)
-        self._folder = path.parent
+        self._folder, self._files = path.parent, files
         self._buffer, self._view = cache(self._read_buffer), cache(self._read_view)
 
     def accessor(self, index: int) -> np.ndarray:
@@ -65,13 +69,15 @@ class GltfFile:
         uri = image.get("uri", "data:")
         name = image.get("name", f"number {index}") if uri.startswith("data:") else uri
         data = bytes(self._view(image["bufferView"])) if "bufferView" in image else self._fetch(uri, IMAGE_SUFFIXES)
-        return data, name
+        return data, base_name(name)
 
     def _fetch(self, uri: str, suffixes: tuple[str, ...]) -> bytes | None:
         if uri.startswith("data:"):
             return base64.b64decode(uri.partition(",")[2])
-        file = find_uri(self._folder, uri, suffixes)
-        return file.read_bytes() if file else None
+        for name in dict.fromkeys([unquote(uri), uri]):  # not every exporter escapes it
+            if file := self._files.find(self._folder, name, suffixes):
+                return file.read_bytes()
+        return None
 
     def _read_buffer(self, index: int) -> memoryview:
         uri = self.document["buffers"][index].get("uri")
@@ -88,12 +94,19 @@ class GltfFile:
         data = self._buffer(view["buffer"])[view.get("byteOffset", 0) :][: view["byteLength"]]
         if len(data) < view["byteLength"]:
             raise MeshFault("is cut short: export or download it again")
-        return decode_meshopt(bytes(data), packed) if packed else data
+        return _decompressed(bytes(data), packed) if packed else data
 
     def _array(self, source: dict[str, Any], shape: tuple[int, int], kind: np.dtype) -> np.ndarray:
         stride = self.document["bufferViews"][source["bufferView"]].get("byteStride") or shape[1] * kind.itemsize
         data = self._view(source["bufferView"])
         return np.ndarray(shape, kind, data, source.get("byteOffset", 0), (stride, kind.itemsize)).copy()
+
+
+def _decompressed(data: bytes, view: dict[str, Any]) -> bytes:
+    count, stride = view["count"], view["byteStride"]
+    if count * stride > MAX_FILE_BYTES:
+        raise ValueError("a compressed view that is larger than any mesh")
+    return meshopt.decode_gltf_buffer(data, count, stride, view["mode"], view.get("filter")).tobytes()
 
 
 def _normalised(values: np.ndarray, accessor: dict[str, Any]) -> np.ndarray:

@@ -4,6 +4,7 @@ import copy
 from typing import Any
 
 from vidanimator.formats.gltf.accessors import GltfFile
+from vidanimator.formats.gltf.specular_glossiness import SPECULAR_GLOSSINESS, to_metallic_roughness
 from vidanimator.formats.mesh.images import ImageShelf
 from vidanimator.model.mesh import Material, TextureMap
 
@@ -16,14 +17,6 @@ def read_material(file: GltfFile, index: int, shelf: ImageShelf) -> Material:
         name: value for name, value in entry.get("extensions", {}).items() if name.startswith("KHR_materials")
     }
     entry["extensions"] = extensions
-    # Current viewers have dropped the specular-glossiness model.
-    if (old := extensions.pop("KHR_materials_pbrSpecularGlossiness", None)) is not None:
-        gloss = 0.4 if "specularGlossinessTexture" in old else 1
-        entry["pbrMetallicRoughness"] = {
-            "baseColorFactor": old.get("diffuseFactor", (1, 1, 1, 1)),
-            "metallicFactor": 0,
-            "roughnessFactor": 1 - gloss * old.get("glossinessFactor", 1),
-        } | ({"baseColorTexture": old["diffuseTexture"]} if "diffuseTexture" in old else {})
     uses = _take_textures(entry, "")
     maps = {slot: _texture_map(file, slot, use, shelf) for slot, use in uses.items()}
     lost = {slot.rpartition("/")[2] for slot, texture in maps.items() if texture is None}
@@ -31,7 +24,8 @@ def read_material(file: GltfFile, index: int, shelf: ImageShelf) -> Material:
     if entry.get("alphaMode", "OPAQUE") not in ("OPAQUE", "MASK", "BLEND"):
         raise ValueError("unknown alpha mode")
     red, green, blue, alpha = pbr.get("baseColorFactor", (1, 1, 1, 1))
-    return Material(
+    old = extensions.pop(SPECULAR_GLOSSINESS, None)
+    material = Material(
         name=str(entry.get("name", f"Material{index}")),
         colour=(red, green, blue, alpha),
         # These factors are usually 1 under a map, and without it would make the whole surface metal, or glow.
@@ -44,6 +38,9 @@ def read_material(file: GltfFile, index: int, shelf: ImageShelf) -> Material:
         maps=tuple(filter(None, maps.values())),
         extensions=extensions,
     )
+    if "specularGlossinessTexture" in lost:
+        old |= {"specularFactor": (0, 0, 0), "glossinessFactor": 1 - Material().roughness}
+    return material if old is None else to_metallic_roughness(material, old, shelf)
 
 
 def _take_textures(place: dict[str, Any], prefix: str) -> dict[str, dict[str, Any]]:

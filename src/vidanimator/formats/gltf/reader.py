@@ -17,12 +17,22 @@ from vidanimator.model.mesh import CLAY, Material, Mesh
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _INSTANCING = "EXT_mesh_gpu_instancing"
+_VISIBILITY = "KHR_node_visibility"
 # Prefixes of the extensions that are read, or that leave a mesh's shape alone.
-_UNDERSTOOD = (DRACO, *MESHOPT, "KHR_mesh_quantization", "KHR_materials", "KHR_texture", "EXT_texture", "KHR_lights")
+_UNDERSTOOD = (
+    DRACO,
+    *MESHOPT,
+    _VISIBILITY,
+    "KHR_mesh_quantization",
+    "KHR_materials",
+    "KHR_texture",
+    "EXT_texture",
+    "KHR_lights",
+)
 
 
 def read_gltf(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
-    file = GltfFile(path, data)
+    file = GltfFile(path, data, shelf.files)
     document = file.document
     if not document["asset"]["version"].startswith("2."):
         raise MeshFault("is not glTF 2: export it again as glTF 2")
@@ -52,7 +62,7 @@ def read_gltf(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
 
 
 def world_matrices(document: dict[str, Any]) -> tuple[np.ndarray, list[int]]:
-    """Every node's 4 by 4 world matrix, and the nodes in the default scene."""
+    """Every node's 4 by 4 world matrix, and the nodes that the default scene shows."""
     nodes = document.get("nodes", [])
     children = [child for node in nodes for child in node.get("children", [])]
     if len(set(children)) < len(children):
@@ -61,6 +71,8 @@ def world_matrices(document: dict[str, Any]) -> tuple[np.ndarray, list[int]]:
     scene = document["scenes"][document.get("scene", 0)].get("nodes", []) if document.get("scenes") else roots
     worlds, shown, order = np.array([_local_matrix(node) for node in nodes]), set(scene), list(roots)
     for index in order:
+        if not nodes[index].get("extensions", {}).get(_VISIBILITY, {}).get("visible", True):
+            shown.discard(index)
         for child in nodes[index].get("children", []):
             worlds[child] = worlds[index] @ worlds[child]
             order.append(child)

@@ -11,6 +11,9 @@ from vidanimator.model.mesh import BASE_COLOUR, EMISSIVE, METALLIC_ROUGHNESS, NO
 # Maps that glTF packs into a channel of another.
 OPACITY, ROUGHNESS, METALLIC = "opacity", "roughness", "metallic"
 GLOSSIEST = 0.3  # roughness: exporters write high Phong exponents by default, for surfaces that are not mirrors
+SEE_THROUGH = range(26, 230)  # opacities, of 255, that are neither clear nor solid
+SOFT_EDGE = 4  # texels across which a cut-out's edge may fade
+LEAST_VEIL = 0.005  # the share of an opacity map that must be see-through, away from edges, for it to be blended
 
 
 def phong_roughness(exponent: float) -> float:
@@ -42,7 +45,7 @@ def with_maps(material: Material, found: Mapping[str, TextureMap], shelf: ImageS
             size = max(colour.size, alpha.size)
             image = shelf.add_image(Image.merge("RGBA", (*colour.resize(size).split(), alpha.resize(size))))
         maps[BASE_COLOUR] = replace(base or found[OPACITY], slot=BASE_COLOUR, image=image)
-        material = replace(material, colour=(*material.colour[:3], 1.0), alpha_mode="MASK")
+        material = replace(material, colour=(*material.colour[:3], 1.0), alpha_mode=_alpha_mode(alpha))
     if bands := {slot: shelf.open(found[slot].image).convert("L") for slot in (ROUGHNESS, METALLIC) if slot in found}:
         white = Image.new("L", max(band.size for band in bands.values()), 255)
         channels = [white, *(bands.get(slot, white).resize(white.size) for slot in (ROUGHNESS, METALLIC))]
@@ -54,3 +57,9 @@ def with_maps(material: Material, found: Mapping[str, TextureMap], shelf: ImageS
             metallic=1.0 if METALLIC in bands else material.metallic,
         )
     return replace(material, maps=tuple(maps.values()))
+
+
+def _alpha_mode(alpha: Image.Image) -> str:
+    """Leaves and lashes are cut out, which needs no sorting by depth. Veils and glass are blended."""
+    blocks = alpha.point(lambda value: 255 * (value in SEE_THROUGH)).reduce(SOFT_EDGE).histogram()
+    return "BLEND" if blocks[255] > LEAST_VEIL * sum(blocks) else "MASK"

@@ -1,5 +1,6 @@
 """What every mesh reader does with the pieces that it finds: count, place and join them."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -15,6 +16,11 @@ MAX_VERTICES = 3 * MAX_FACES
 
 class MeshFault(Exception):
     """The end of a sentence that begins with the file's name: the fault, then the remedy."""
+
+
+def printable(text: str) -> str:
+    """Text from a file of unknown encoding, with a mark for each byte that is not UTF-8."""
+    return re.sub("[\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", text)
 
 
 def check_size(faces: int, vertices: int = 0) -> None:

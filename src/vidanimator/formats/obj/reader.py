@@ -1,46 +1,36 @@
-"""Reads Wavefront OBJ files and their materials."""
+"""Reads the shape in a Wavefront OBJ file."""
 
 import io
 from array import array
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from vidanimator.formats.mesh.classic_materials import METALLIC, OPACITY, ROUGHNESS, phong_roughness, with_maps
 from vidanimator.formats.mesh.images import ImageShelf
 from vidanimator.formats.mesh.normals import distinct_rows
 from vidanimator.formats.mesh.pieces import MeshFault, check_indices, check_size, display_colours, flip_v
 from vidanimator.formats.mesh.polygons import triangulate
-from vidanimator.formats.mesh_files import material_libraries, unnamed_texture
-from vidanimator.formats.obj.mtl import MtlMap, MtlMaterial, parse_mtl
-from vidanimator.model.mesh import BASE_COLOUR, CLAY, EMISSIVE, NORMAL, Material, Mesh, TextureMap
+from vidanimator.formats.obj.materials import guess_material, read_materials
+from vidanimator.model.mesh import BASE_COLOUR, CLAY, Material, Mesh
 
-_SLOTS = {
-    "map_kd": BASE_COLOUR,
-    "map_d": OPACITY,
-    "map_ke": EMISSIVE,
-    "map_pr": ROUGHNESS,
-    "map_pm": METALLIC,
-    "map_bump": NORMAL,
-    "bump": NORMAL,
-    "norm": NORMAL,
-}
-_CLAMP = 33071  # glTF's CLAMP_TO_EDGE
+MOST_STRAY = 0.002  # the share of a whole file's vertices that no face uses; more betray missing faces
+_CUT_OFF = "seems to be cut off in its last line: export or download it again, or end it with a line break"
 
 
 def read_obj(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
     check_size(data.count(b"\nf "), data.count(b"\nv "))
-    text = _ObjText()
+    text, line = _ObjText(), ""
     for number, line in _lines(data):
         try:
             text.take(line)
         except (ValueError, OverflowError):
-            remedy = "export it again, with a point as the decimal mark"
+            remedy = "export it again, with a point as the decimal mark" if line.endswith("\n") else "it is cut off"
             raise MeshFault(f"cannot be read at line {number}, {line.strip()[:60]!r}: {remedy}") from None
     points, corners = np.array(text.points).reshape(-1, 3), np.array(text.corners).reshape(-1, 3)
     triangles, polygons = triangulate(points, corners[:, 0] - 1, np.array(text.sizes))
+    if _is_cut_off(line, len(points), corners[:, 0]):
+        raise MeshFault(_CUT_OFF)
     if not len(triangles):
         return Mesh(points, triangles)
     firsts, labels = distinct_rows(corners)
@@ -49,14 +39,13 @@ def read_obj(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
     uvs, normals = np.array(text.uvs).reshape(-1, 2), np.array(text.normals).reshape(-1, 3)
     for indices, values in (uv, uvs), (normal, normals):
         check_indices(indices * (len(values) > 1), len(values))
-    colours = display_colours(np.array(text.colours).reshape(-1, 3))[point - 1] if text.coloured else None
-    materials = _materials(path, data, list(text.names), shelf, text.coloured)
+    materials, colours = _look(path, text, shelf)
     return Mesh(
         vertices=points[point - 1],
         faces=labels[triangles],
         normals=normals[normal] if len(normals) > 1 else None,
         uvs=(flip_v(uvs[uv]),) if len(uvs) > 1 else (),
-        colours=colours,
+        colours=None if colours is None else colours[point - 1],
         face_materials=np.array(text.polygon_materials)[polygons],
         materials=materials,
         images=tuple(shelf.images),
@@ -65,12 +54,23 @@ def read_obj(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
 
 def _lines(data: bytes) -> Iterator[tuple[int, str]]:
     held = []
-    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace"), 1):
+    # The format has no encoding, so names must match byte for byte.
+    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="surrogateescape"), 1):
         if line.endswith("\\\n") and "#" not in line:
             held.append(line[:-2])
         else:
             yield number, " ".join([*held, line]) if held else line
             held.clear()
+
+
+def _is_cut_off(last_line: str, vertices: int, used: np.ndarray) -> bool:
+    """Whole files may lack the last line break too, so it takes a second sign: half a face, or unused vertices."""
+    keyword, *words = last_line.partition("#")[0].lower().split() or [""]
+    if last_line.endswith("\n") or not keyword:
+        return False
+    forms = {tuple(map(bool, word.split("/"))) for word in words}
+    half_a_face = keyword == "f" and (len(words) < 3 or len(forms) > 1)
+    return half_a_face or vertices - np.count_nonzero(np.bincount(used)) > max(MOST_STRAY * vertices, 1)
 
 
 class _ObjText:
@@ -81,6 +81,8 @@ class _ObjText:
         self.uvs, self.normals = array("f", [0, 0]), array("f", [0, 0, 0])
         self.corners, self.sizes, self.polygon_materials = array("i"), array("i"), array("i")
         self.names, self._material = {"": 0}, 0
+        self.libraries: list[str] = []
+        self.polypaint = bytearray()  # ZBrush's mask, red, green and blue for each vertex
 
     def take(self, line: str) -> None:
         keyword, *words = line.partition("#")[0].lower().split() or [""]
@@ -105,66 +107,21 @@ class _ObjText:
             self.normals.extend((x, y, z))
         elif keyword == "usemtl":
             self._material = self.names.setdefault(line.strip()[len(keyword) :].strip(), len(self.names))
+        elif keyword == "mtllib" and words:
+            self.libraries.append(line.strip()[len(keyword) :].strip())
+        elif line.startswith("#MRGB "):
+            self.polypaint += bytes.fromhex(line.removeprefix("#MRGB "))
 
 
-def _materials(path: Path, data: bytes, names: list[str], shelf: ImageShelf, coloured: bool) -> tuple[Material, ...]:
-    if (
-        not coloured
-        and (file := unnamed_texture(path, data))
-        and (image := shelf.add(file.read_bytes(), file.name)) is not None
-    ):
-        shelf.warn(f"it names no material file, so {file.name} is taken for its texture")
-        return (Material(maps=(TextureMap(BASE_COLOUR, image),)),) * len(names)
-    libraries, missing = material_libraries(path, data)
-    for name in missing:
-        shelf.warn(f"the material file {name} is not beside it, so the materials in that file are plain")
-    entries = {name: (entry, file) for file in libraries for name, entry in parse_mtl(file.read_bytes()).items()}
-    any_case = {name.casefold(): found for name, found in entries.items()}
-    if names == [""] and len(entries) == 1:  # scanners often omit `usemtl` for their one material
-        names = list(entries)
-    if not missing and (unknown := [name for name in names if name and name.casefold() not in any_case]):
-        shelf.warn(f"no material file defines {', '.join(unknown)}, so a plain material stands in")
-    materials = []
-    for name in names:
-        if found := entries.get(name) or any_case.get(name.casefold()):
-            try:
-                materials.append(_material(name, found[0], found[1].parent, shelf))
-            except ValueError:
-                remedy = "export it again, with a point as the decimal mark"
-                raise MeshFault(f"has a bad number in material {name} of {found[1].name}: {remedy}") from None
-        else:
-            materials.append(replace(Material() if coloured else CLAY, name=name or CLAY.name))
-    return tuple(materials)
-
-
-def _material(name: str, entry: MtlMaterial, folder: Path, shelf: ImageShelf) -> Material:
-    def number(key: str, default: float) -> float:
-        return float(entry.values[key][-1]) if entry.values.get(key) else default
-
-    def colour(key: str, default: float) -> tuple[float, ...]:
-        values = [float(word) for word in entry.values.get(key, [])] or [default]
-        return tuple((values * 3)[:3])
-
-    plain = Material()
-    material = Material(
-        name,
-        # A wholly clear material is an exporter that has opacity backwards.
-        colour=(*colour("kd", 0.8), number("d", 1 - number("tr", 0)) or 1.0),
-        metallic=number("pm", 0),
-        roughness=number("pr", phong_roughness(number("ns", 0)) if any(colour("ks", 0)) else plain.roughness),
-        emissive=colour("ke", 0),
-    )
-    maps = {}
-    for key, texture in entry.maps.items():
-        if (image := shelf.add_file(folder, texture.file)) is not None:
-            maps[_SLOTS[key]] = _texture_map(_SLOTS[key], image, texture)
-    return with_maps(material, maps, shelf)
-
-
-def _texture_map(slot: str, image: int, texture: MtlMap) -> TextureMap:
-    scale = [float(word) for word in [*texture.options.get("s", []), "1", "1"][:2]]
-    offset = [float(word) for word in [*texture.options.get("o", []), "0", "0"][:2]]
-    transform = {"scale": scale, "offset": [offset[0], 1 - scale[1] - offset[1]]}  # V runs the other way in glTF
-    options = {} if (scale, offset) == ([1, 1], [0, 0]) else {"extensions": {"KHR_texture_transform": transform}}
-    sampler = {"wrapS": _CLAMP, "wrapT": _CLAMP} if texture.options.get("clamp") == ["on"] else {}
-    return TextureMap(slot, image, sampler, options)
+def _look(path: Path, text: _ObjText, shelf: ImageShelf) -> tuple[tuple[Material, ...], np.ndarray | None]:
+    """The materials, and any colours of the vertices."""
+    colours = np.array(text.colours).reshape(-1, 3)
+    painted = not text.coloured and len(text.polypaint) == 4 * len(colours)
+    plain = Material() if text.coloured or painted else CLAY
+    if plain is CLAY and not text.libraries and len(text.uvs) > 2 and (guess := guess_material(path, shelf)).maps:
+        return (guess,) * len(text.names), None
+    materials = read_materials(path, text.libraries, list(text.names), shelf, plain)
+    # ZBrush makes a texture from the paint and exports both, which would multiply.
+    if painted and not any(material.map(BASE_COLOUR) for material in materials):
+        return materials, display_colours(np.array(text.polypaint).reshape(-1, 4)[:, 1:] / 255)
+    return materials, display_colours(colours) if text.coloured else None

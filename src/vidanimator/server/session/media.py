@@ -13,8 +13,9 @@ from pathlib import Path, PurePosixPath
 
 from vidanimator.engine.store.digests import digest_file
 from vidanimator.errors import InputError
-from vidanimator.formats.mesh_files import MESH_SUFFIXES, side_files
+from vidanimator.formats.mesh_files import MESH_SUFFIXES
 from vidanimator.formats.meshes import read_mesh
+from vidanimator.reporting import Reporter
 from vidanimator.server.session.source import describe_file
 
 MEDIA = "media"
@@ -64,14 +65,30 @@ def accept_character(file: Path) -> Path:
     draft, digest = file.parent, digest_file(file)
     if file.suffix.lower() == ".zip":
         file = _choose_mesh(file.name, _unpack(file))
-    uploaded = [each for each in draft.rglob("*") if each.is_file()]
-    for side in side_files(file):
-        # An exporter may write the whole path of a texture that also came with the upload.
-        twins = (each for each in uploaded if each.name == side.name and filecmp.cmp(each, side, shallow=False))
-        if not side.resolve().is_relative_to(draft.resolve()) and not any(twins):
-            raise InputError(f"{file.name} names {side.name}, which lies outside the upload; drop both together.")
-    read_mesh(file)
+    try:
+        read_mesh(file, _WithinUpload(draft))
+    except _OutsideUpload as side:
+        raise InputError(f"{file.name} names {side}, which lies outside the upload; drop both together.") from None
     return _keep(draft, digest, file)
+
+
+class _OutsideUpload(Exception):
+    """Holds the file's name. It is no ValueError, which the readers take for damage."""
+
+
+class _WithinUpload(Reporter):
+    """Stops the reading of a mesh before it opens a file that did not come with it."""
+
+    def __init__(self, draft: Path) -> None:
+        self._draft = draft.resolve()
+
+    def read_file(self, path: Path) -> None:
+        if not path.is_file() or path.resolve().is_relative_to(self._draft):
+            return
+        # An exporter may write the whole path of a texture that also came with the upload.
+        twins = (each for each in self._draft.rglob("*") if each.name == path.name)
+        if not any(filecmp.cmp(twin, path, shallow=False) for twin in twins):
+            raise _OutsideUpload(path.name)
 
 
 def _keep(draft: Path, digest: str, file: Path) -> Path:
