@@ -50,7 +50,8 @@ def read_tables(data: bytes) -> tuple[Table, Table]:
 
 def _parse_header(header: bytes) -> tuple[str, dict[str, tuple[int, list[_Property]]]]:
     """The encoding, and each element's count and properties."""
-    encoding, elements, properties = "", {}, list[_Property]()
+    encoding, properties = "", list[_Property]()
+    elements: dict[str, tuple[int, list[_Property]]] = {}
 
     def stored(name: str) -> str:
         return "=d" if encoding == "ascii" else _BYTE_ORDERS[encoding] + _TYPES[name]

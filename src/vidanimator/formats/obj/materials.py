@@ -53,10 +53,8 @@ def read_materials(
 def guess_material(path: Path, shelf: ImageShelf) -> Material:
     """For an OBJ with UVs and no material file: the one image beside it whose name says that it is its texture."""
     word = re.escape(re.split(r"[-_ .]", path.name)[0])
-    pattern = re.compile(rf"{word}[-_ .](.*[-_ .])?(texture|diffuse|albedo|(base_?)?colou?r)\.\w+", re.IGNORECASE)
-    names = [
-        x for x in shelf.files.names_in(path.parent) if pattern.fullmatch(x) and x.lower().endswith(IMAGE_SUFFIXES)
-    ]
+    named = re.compile(rf"{word}[-_ .](.*[-_ .])?(texture|diffuse|albedo|(base_?)?colou?r)\.\w+", re.IGNORECASE)
+    names = [x for x in shelf.files.names_in(path.parent) if named.fullmatch(x) and x.lower().endswith(IMAGE_SUFFIXES)]
     file = shelf.files.find(path.parent, names[0], IMAGE_SUFFIXES) if len(names) == 1 else None
     if file is None or (image := shelf.add(file.read_bytes(), "named after it")) is None:
         return CLAY

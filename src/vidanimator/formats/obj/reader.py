@@ -15,7 +15,6 @@ from vidanimator.formats.obj.materials import guess_material, read_materials
 from vidanimator.model.mesh import BASE_COLOUR, CLAY, Material, Mesh
 
 MOST_STRAY = 0.002  # the share of a whole file's vertices that no face uses; more betray missing faces
-_CUT_OFF = "seems to be cut off in its last line: export or download it again, or end it with a line break"
 
 
 def read_obj(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
@@ -25,12 +24,14 @@ def read_obj(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
         try:
             text.take(line)
         except (ValueError, OverflowError):
-            remedy = "export it again, with a point as the decimal mark" if line.endswith("\n") else "it is cut off"
+            remedy = (
+                "export it again, with a point as the decimal mark" if line.endswith("\n") else "it is cut off there"
+            )
             raise MeshFault(f"cannot be read at line {number}, {line.strip()[:60]!r}: {remedy}") from None
     points, corners = np.array(text.points).reshape(-1, 3), np.array(text.corners).reshape(-1, 3)
     triangles, polygons = triangulate(points, corners[:, 0] - 1, np.array(text.sizes))
     if _is_cut_off(line, len(points), corners[:, 0]):
-        raise MeshFault(_CUT_OFF)
+        raise MeshFault("seems to be cut off in its last line: export it again or, if it is whole, add a line break")
     if not len(triangles):
         return Mesh(points, triangles)
     firsts, labels = distinct_rows(corners)
@@ -70,7 +71,7 @@ def _is_cut_off(last_line: str, vertices: int, used: np.ndarray) -> bool:
         return False
     forms = {tuple(map(bool, word.split("/"))) for word in words}
     half_a_face = keyword == "f" and (len(words) < 3 or len(forms) > 1)
-    return half_a_face or vertices - np.count_nonzero(np.bincount(used)) > max(MOST_STRAY * vertices, 1)
+    return half_a_face or vertices - len(np.unique(used)) > max(MOST_STRAY * vertices, 1)
 
 
 class _ObjText:
