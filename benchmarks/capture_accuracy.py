@@ -23,9 +23,10 @@ from vidanimator.capture.resample import resample_motion
 from vidanimator.engine.store.codec import read_value, write_value
 from vidanimator.formats.bvh.clips import read_bvh
 from vidanimator.formats.video.writer import write_mp4
-from vidanimator.model.human.joints import INDEX, SIDES
+from vidanimator.model.clip import Clip
+from vidanimator.model.human.joints import INDEX
 from vidanimator.model.kinematics import Positions
-from vidanimator.model.motion import Motion
+from vidanimator.model.roles import SIDES
 
 FPS, SIZE, SECONDS = 30.0, 576, 3.0
 LIMBS = [INDEX[side + name] for name in ("Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot") for side in SIDES]
@@ -34,7 +35,7 @@ PLANTED_SPEED = 0.15  # m/s
 FIGURES = ("pose", "world", "gain", "jitter", "slide")
 
 
-def filmed(file: Path, rig: str, folder: Path) -> tuple[Path, Motion]:
+def filmed(file: Path, rig: str, folder: Path) -> tuple[Path, Clip]:
     """Each rig films another stretch of the motion."""
     whole = read_bvh(file)
     start = max(whole.times[-1] - SECONDS, 0) * list(RIGS).index(rig) / (len(RIGS) - 1)
@@ -60,7 +61,7 @@ def _models(fast: bool) -> Models:
     return load_models(fast=fast)
 
 
-def measure(got: Motion, truth: Motion) -> list[float]:
+def measure(got: Clip, truth: Clip) -> list[float]:
     """FIGURES, as docs/capture.md defines them."""
     frames = min(got.frames, truth.frames)
     ours, true = (motion.world()[1][:frames] for motion in (got, truth))

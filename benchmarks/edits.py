@@ -16,10 +16,12 @@ from tests.server.serving import Client, serving
 from tests.studio.driver import Tab, chromium
 from vidanimator.edits.patches import PosePatch
 from vidanimator.edits.pose import apply_pose_patches
-from vidanimator.formats.bvh.clips import write_bvh
-from vidanimator.formats.gltf.writer import write_glb
-from vidanimator.model.character import Character, stand_upright
+from vidanimator.formats.bvh.writer import write_bvh
+from vidanimator.formats.gltf.writer import write_mesh_glb
+from vidanimator.model.character import Character
 from vidanimator.rigging.predict import predict_rig
+from vidanimator.rigging.skinning import build_actor
+from vidanimator.rigging.upright import stand_upright
 from vidanimator.transfer.geometric import transfer_motion
 
 REPEATS = 9
@@ -88,7 +90,7 @@ def studio_with(character: Character) -> Iterator[Client]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
         write_bvh(MOTION, folder / "dance.bvh")
-        write_glb(character.mesh, None, folder / "hero.glb")
+        write_mesh_glb(character.mesh, folder / "hero.glb")
         (folder / "project.yaml").write_text("video: dance.bvh\ncharacter: {path: hero.glb, up: y, forward: z}\n")
         with serving(folder / "project.yaml", folder / "artifacts") as client:
             client.settled()
@@ -98,14 +100,14 @@ def studio_with(character: Character) -> Iterator[Client]:
 
 def measure() -> str:
     character = stand_upright(mascot(), "y", "z")
-    rig, faces = predict_rig(character), f"{len(character.faces):,} faces"
+    actor, faces = build_actor(character, predict_rig(character)), f"{len(character.faces):,} faces"
 
     def patch(repeat: int) -> dict:
         return {"patch": {"kind": "pose", "time": repeat + 0.5, "joint": "LeftArm", "rotation": [0, 0, 40]}}
 
     def library(repeat: int) -> None:
         patches = [PosePatch(n + 0.5, "LeftArm", rotation=(0, 0, 40)) for n in range(repeat + 1)]
-        transfer_motion(apply_pose_patches(MOTION, patches), character, rig)
+        transfer_motion(apply_pose_patches(MOTION, patches), actor)
 
     rows = {"Baseline: a pose edit's library calls": timed(library, lambda: None)}
     with studio_with(character) as client:

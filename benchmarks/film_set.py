@@ -9,9 +9,10 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter, gaussian_filter1d
 
 from training.human.filming import HALL, film
+from vidanimator.model.clip import Clip
 from vidanimator.model.human.body import load_human
+from vidanimator.model.human.clips import human_clip
 from vidanimator.model.human.joints import INDEX
-from vidanimator.model.motion import Motion
 from vidanimator.render.camera import Camera
 from vidanimator.render.picture import Picture
 
@@ -30,17 +31,17 @@ _KEY = "#7f9f8f"  # the renderer's plain backdrop, which the room replaces
 _PLAIN = replace(HALL, look=replace(HALL.look, background=_KEY, shadow="#ffffff"), scenery=None)
 
 
-def on_human(motion: Motion) -> Motion:
+def on_human(motion: Clip) -> Clip:
     """The same rotations on the neutral human, with travel scaled by the legs."""
     rest, leg = load_human().joints, [INDEX["LeftUpLeg"], INDEX["LeftFoot"]]
-    root = motion.root * np.ptp(rest[leg, 1]) / np.ptp(motion.rest[leg, 1])
-    moved = replace(motion, rest=rest, root=root - root.mean(axis=0) * [1, 0, 1], start=0.0, shifts=None)
+    root = motion.root * np.ptp(rest[leg, 1]) / np.ptp(motion.skeleton.positions[leg, 1])
+    moved = human_clip(motion.fps, rest, root - root.mean(axis=0) * [1, 0, 1], motion.rotations)
     feet = [index for name, index in INDEX.items() if name.endswith(("Foot", "ToeBase"))]
     floor = np.percentile((moved.world()[1][:, feet, 1] - rest[feet, 1]).min(axis=1), 20)
-    return replace(moved, root=moved.root - [0, floor, 0])
+    return moved.with_root(moved.root - [0, floor, 0])
 
 
-def cameras_for(motion: Motion, rig: str) -> list[Camera]:
+def cameras_for(motion: Clip, rig: str) -> list[Camera]:
     """A camera for each frame, as near as keeps the whole person in a square picture."""
     yaw, height, field = RIGS[rig]
     turns, positions = motion.world()
@@ -63,7 +64,7 @@ def cameras_for(motion: Motion, rig: str) -> list[Camera]:
     return cameras
 
 
-def film_in_room(motion: Motion, cameras: list[Camera], size: int) -> Iterator[Picture]:
+def film_in_room(motion: Clip, cameras: list[Camera], size: int) -> Iterator[Picture]:
     noise = np.random.default_rng(1).normal(size=(512, 512, 3))
     pattern = sum(gaussian_filter(noise, (blur, blur, 1), mode="wrap") * blur for blur in (2, 6, 18))
     pattern = np.clip(170 + 28 * pattern / np.std(pattern), 0, 255).astype(np.uint8)

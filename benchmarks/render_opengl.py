@@ -11,8 +11,9 @@ import moderngl
 import numpy as np
 from PIL import Image
 
-from vidanimator.model.animation import Animation, skin_points
 from vidanimator.model.mesh import BASE_COLOUR, Mesh
+from vidanimator.model.performance import Performance
+from vidanimator.model.skin import skin_points
 from vidanimator.render.camera import Camera
 from vidanimator.render.picture import Picture
 from vidanimator.render.scene import light_table, linear
@@ -40,7 +41,8 @@ _LIGHT = {
 }
 
 
-def opengl_pictures(mesh: Mesh, animation: Animation, staging: Staging, frames: Iterable[int]) -> Iterator[Picture]:
+def opengl_pictures(performance: Performance, staging: Staging, frames: Iterable[int]) -> Iterator[Picture]:
+    mesh = performance.actors[0].mesh
     os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
     gl = moderngl.create_context(standalone=True, backend="egl")
     assert "llvmpipe" in gl.info["GL_RENDERER"]
@@ -74,7 +76,7 @@ def opengl_pictures(mesh: Mesh, animation: Animation, staging: Staging, frames: 
     if scenery:
         buffers, kinds = upload(scenery), scenery.material_indices()
         still = [batch(("set", "glow")[kind], buffers, scenery.faces[kinds == kind]) for kind in np.unique(kinds)]
-    weights, transforms = animation.skin.matrix(), animation.transforms()
+    weights, transforms = performance.weights(), performance.transforms()
     for frame in frames:
         points = skin_points(mesh.vertices, weights, transforms[frame])
         posed["point"].write(points.astype("f4").tobytes())

@@ -10,8 +10,8 @@ import psutil
 import vidanimator
 from benchmarks import workload
 from benchmarks.timing import seconds, table
-from vidanimator.formats.bvh.clips import write_bvh
-from vidanimator.formats.gltf.writer import write_glb
+from vidanimator.formats.bvh.writer import write_bvh
+from vidanimator.formats.gltf.writer import write_mesh_glb
 from vidanimator.sample_files import SAMPLE_VIDEO, sample_character
 
 FACES = (15_000, 150_000, 1_500_000)
@@ -24,7 +24,7 @@ def measure() -> str:
         clips = {f"A clip of {n * workload.SECONDS} s": (workload.clip(n), workload.MASCOT) for n in (1, 10)}
         meshes = {}
         for faces in FACES:
-            write_glb(workload.mascot(faces), None, file := Path(name, f"{faces}.glb"))
+            write_mesh_glb(workload.mascot(faces), file := Path(name, f"{faces}.glb"))
             meshes[f"{faces:,} faces, from a BVH file"] = motion, file
         rows = []
         for jobs in clips, meshes:

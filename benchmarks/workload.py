@@ -14,10 +14,10 @@ from training.human.choreography import BEAT, BEATS, dance
 from training.human.filming import film
 from vidanimator.formats.meshes import read_mesh
 from vidanimator.formats.video.writer import write_mp4
-from vidanimator.model.character import stand_upright
 from vidanimator.model.human.body import load_human
 from vidanimator.model.mesh import Mesh
 from vidanimator.render.picture import Picture
+from vidanimator.rigging.upright import stand_upright
 from vidanimator.sample_files import sample_character
 
 FOLDER = Path(__file__).parents[1] / "build" / "benchmarks"  # filming takes a minute, so the clips are kept

@@ -69,14 +69,14 @@ def build_graph(project: Project) -> Graph:
     for index in range(max(len(edits), 1)):
         rig = step("weight_edits", character=character, rig=rig, patches=edits[index : index + 1])
 
-    rigged: dict[str, Any] = {"motion": motion, "character": character, "rig": rig}
+    rigged: dict[str, Any] = {"motion": motion, "actor": step("transfer", "actor", character=character, rig=rig)}
     method = project.transfer.option
     moved = step("transfer", f"transfer_{method}", **rigged, **(torch if method == "learned" else {}))
     switches: dict[str, Any] = {"feet": polish.feet, "floor": polish.floor, "arms": polish.arms}
-    animation = step("polish", animation=moved, motion=motion, character=character, **switches)
-    quality = step("polish", "polish_quality", animation=animation, motion=motion, character=character)
+    animation = step("polish", **rigged, clip=moved, **switches)
+    quality = step("polish", "polish_quality", motion=motion, performance=animation)
 
-    performed: dict[str, Any] = {"character": character, "animation": animation}
+    performed: dict[str, Any] = {"performance": animation}
     filmed: dict[str, Any] = performed | {
         "settings": render_settings(project),
         "source": video.path if project.source_is_video else None,

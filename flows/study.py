@@ -75,7 +75,7 @@ class Stimulus:
         for side, project in zip(SIDES, (self.project, self.right), strict=True):
             graph = build_graph(project)
             assert graph.quality
-            arguments |= {f"{side}_{name}": graph.quality.arguments[name] for name in ("character", "animation")}
+            arguments[f"{side}_performance"] = graph.quality.arguments["performance"]
             arguments["people"] = next((step for step in graph.steps if step.stage == "detect"), arguments["people"])
             settings.append(replace(render_settings(project), width=width, height=height, side_by_side=False))
         props = [each.scene.path and read_with(each.scene.path) for each in settings]

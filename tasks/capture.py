@@ -6,7 +6,7 @@ from vidanimator.capture.choice import Person
 from vidanimator.capture.fit.fitting import fit_motion
 from vidanimator.capture.people import People, follow
 from vidanimator.capture.people_picture import several_people, write_people_picture
-from vidanimator.model.motion import Motion
+from vidanimator.model.clip import Clip
 from vidanimator.reporting import Reporter
 
 
@@ -19,7 +19,7 @@ def run(
     end: float | None,
     fps: float,
     file: Path,
-) -> Motion:
+) -> Clip:
     people, chosen = follow(people, person, path, start, end)
     if len(people.tracks) > 1:
         write_people_picture(people, chosen, path, file)

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from vidanimator.capture.deepmotion import capture_with_deepmotion
-from vidanimator.model.motion import Motion
+from vidanimator.model.clip import Clip
 from vidanimator.reporting import Reporter
 
 
 def run(
     reporter: Reporter, path: Path, start: float | None, end: float | None, fps: float, kept: str, joints: dict | None
-) -> Motion:
+) -> Clip:
     return capture_with_deepmotion(path, start, end, fps, Path(kept), joints, reporter)

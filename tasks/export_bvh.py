@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from vidanimator.formats.bvh.clips import write_bvh
-from vidanimator.model.motion import Motion
+from vidanimator.formats.bvh.writer import write_bvh
+from vidanimator.model.clip import Clip
 from vidanimator.reporting import Reporter
 
 
-def run(reporter: Reporter, motion: Motion, file: Path) -> None:
+def run(reporter: Reporter, motion: Clip, file: Path) -> None:
     write_bvh(motion, file)

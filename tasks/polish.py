@@ -1,13 +1,12 @@
 """Plant the feet, meet the floor and keep the arms out of the body."""
 
-from vidanimator.model.animation import Animation
-from vidanimator.model.character import Character
-from vidanimator.model.motion import Motion
-from vidanimator.polish.passes import polish_animation
+from vidanimator.model.actor import Actor
+from vidanimator.model.clip import Clip
+from vidanimator.model.performance import Performance
+from vidanimator.polish.passes import polish_clip
+from vidanimator.polish.settings import PolishSettings
 from vidanimator.reporting import Reporter
 
 
-def run(
-    reporter: Reporter, animation: Animation, motion: Motion, character: Character, feet: bool, floor: bool, arms: bool
-) -> Animation:
-    return polish_animation(animation, motion, character, feet=feet, floor=floor, arms=arms)
+def run(reporter: Reporter, motion: Clip, actor: Actor, clip: Clip, feet: bool, floor: bool, arms: bool) -> Performance:
+    return polish_clip(motion, actor, clip, PolishSettings(feet, floor, arms))

@@ -5,8 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from vidanimator.model.animation import Animation
-from vidanimator.model.character import Character
+from vidanimator.model.performance import Performance
 from vidanimator.render.movie import Film
 from vidanimator.render.settings import RenderSettings, SceneSettings
 from vidanimator.reporting import Reporter
@@ -15,7 +14,7 @@ MOMENTS = (0.2, 0.5, 0.8)  # shares of the clip
 PANE = (212, 358)  # pixels
 
 
-def run(reporter: Reporter, character: Character, animation: Animation, scene: SceneSettings, file: Path) -> None:
-    film = Film(character.mesh, animation, RenderSettings(*PANE, scene), reporter=reporter, alpha=False)
-    frames = (np.array(MOMENTS) * animation.frames).astype(int)
+def run(reporter: Reporter, performance: Performance, scene: SceneSettings, file: Path) -> None:
+    film = Film(performance, RenderSettings(*PANE, scene), reporter=reporter, alpha=False)
+    frames = (np.array(MOMENTS) * performance.lead().frames).astype(int)
     Image.fromarray(np.hstack(list(film.pictures(frames)))).save(file, quality=88)

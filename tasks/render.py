@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from vidanimator.model.animation import Animation
-from vidanimator.model.character import Character
+from vidanimator.model.performance import Performance
 from vidanimator.render.movie import render_movie
 from vidanimator.render.settings import RenderSettings
 from vidanimator.reporting import Reporter
@@ -11,10 +10,9 @@ from vidanimator.reporting import Reporter
 
 def run(
     reporter: Reporter,
-    character: Character,
-    animation: Animation,
+    performance: Performance,
     settings: RenderSettings,
     source: Path | None,
     file: Path,
 ) -> None:
-    render_movie(character.mesh, animation, file, settings, source, reporter)
+    render_movie(performance, file, settings, source, reporter)

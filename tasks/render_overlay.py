@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from vidanimator.capture.overlay import write_overlay
-from vidanimator.model.motion import Motion
+from vidanimator.model.clip import Clip
 from vidanimator.reporting import Reporter
 
 
-def run(reporter: Reporter, motion: Motion, path: Path, file: Path) -> None:
+def run(reporter: Reporter, motion: Clip, path: Path, file: Path) -> None:
     write_overlay(motion, path, file, reporter)

@@ -1,12 +1,11 @@
 """Move the character as the human moves, with the paper's network."""
 
-from vidanimator.model.animation import Animation
-from vidanimator.model.character import Character
-from vidanimator.model.motion import Motion
-from vidanimator.model.rig import Rig
+from vidanimator.model.actor import Actor
+from vidanimator.model.clip import Clip
 from vidanimator.reporting import Reporter
+from vidanimator.rigging.automatic import rig_mesh
 from vidanimator.transfer.learned import transfer_learned
 
 
-def run(reporter: Reporter, motion: Motion, character: Character, rig: Rig, device: str) -> Animation:
-    return transfer_learned(motion, character, rig, device=device)
+def run(reporter: Reporter, motion: Clip, actor: Actor, device: str) -> Clip:
+    return transfer_learned(motion, actor, rig_mesh, device=device)

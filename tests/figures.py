@@ -6,13 +6,18 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from training.human.choreography import dance
-from vidanimator.model.animation import skin_points
-from vidanimator.model.character import stand_upright
 from vidanimator.model.human.body import load_human
+from vidanimator.model.human.clips import human_clip
 from vidanimator.model.human.joints import INDEX
 from vidanimator.model.mesh import Mesh
-from vidanimator.model.motion import Motion
+from vidanimator.model.performance import Performance
 from vidanimator.model.rig import Rig
+from vidanimator.model.skin import skin_points
+from vidanimator.polish.passes import polish_clip
+from vidanimator.polish.settings import PolishSettings
+from vidanimator.rigging.skinning import build_actor
+from vidanimator.rigging.upright import stand_upright
+from vidanimator.transfer.geometric import transfer_motion
 
 
 def rigged(vertices, faces, weights, joints):
@@ -55,15 +60,25 @@ def held(frames=1, **degrees):
     angles = np.zeros((frames, len(rest), 3))
     for name, turn in degrees.items():
         angles[:, INDEX[name]] = turn
-    return Motion(
-        30, 0, rest, np.tile(rest[0], (frames, 1)), Rotation.from_euler("XYZ", angles, degrees=True).as_quat()
+    return human_clip(
+        30, rest, np.tile(rest[0], (frames, 1)), Rotation.from_euler("XYZ", angles, degrees=True).as_quat()
     )
 
 
-def posed(character, animation, step=1):
+def transferred(motion, character, rig):
+    actor = build_actor(character, rig)
+    return Performance.solo(actor, transfer_motion(motion, actor))
+
+
+def polished(motion, character, rig, **settings):
+    actor = build_actor(character, rig)
+    return polish_clip(motion, actor, transfer_motion(motion, actor), PolishSettings(**settings))
+
+
+def posed(performance, step=1):
     """(frames, vertices, 3)"""
-    weights = animation.skin.matrix()
-    return np.stack([skin_points(character.mesh.vertices, weights, each) for each in animation.transforms()[::step]])
+    vertices, weights = np.concatenate([actor.mesh.vertices for actor in performance.actors]), performance.weights()
+    return np.stack([skin_points(vertices, weights, each) for each in performance.transforms()[::step]])
 
 
 def widest_stretch(character, frames):

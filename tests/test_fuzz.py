@@ -20,18 +20,19 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from tests import figures
+from tests.figures import transferred
 from vidanimator.capture.resample import resample_motion
 from vidanimator.edits.patches import MotionPatch
 from vidanimator.edits.pose import apply_pose_patches
 from vidanimator.errors import InputError
-from vidanimator.formats.bvh.clips import read_bvh, write_bvh
+from vidanimator.formats.bvh.clips import read_bvh
+from vidanimator.formats.bvh.writer import write_bvh
 from vidanimator.formats.gltf.writer import write_glb
 from vidanimator.formats.mesh_files import split_gltf
 from vidanimator.formats.meshes import read_mesh
 from vidanimator.model.mesh import BASE_COLOUR, Material, TextureMap
 from vidanimator.project.patches import read_patches
 from vidanimator.project.values import Raw
-from vidanimator.transfer.geometric import transfer_motion
 
 MEMORY = 500e6  # bytes
 fuzzing = settings(
@@ -117,7 +118,7 @@ def folder(tmp_path_factory):
     mesh = replace(
         mesh, uvs=(mesh.vertices[:, :2].astype(np.float32),), materials=(material,), images=(image.getvalue(),)
     )
-    write_glb(mesh, transfer_motion(motion, character, rig), folder / "sound.glb")
+    write_glb(transferred(motion, character, rig), folder / "sound.glb")
     document, buffer = split_gltf((folder / "sound.glb").read_bytes())
     document["buffers"][0]["uri"] = "data:," + base64.b64encode(buffer).decode()
     del document["animations"], document["accessors"][12:], document["bufferViews"][12:]

@@ -12,7 +12,8 @@ from training.human.sample_video import SAMPLE
 from vidanimator.capture import deepmotion
 from vidanimator.engine.store.pruning import prune_store
 from vidanimator.errors import InputError
-from vidanimator.formats.bvh.clips import read_bvh, write_bvh
+from vidanimator.formats.bvh.clips import read_bvh
+from vidanimator.formats.bvh.writer import write_bvh
 
 deepmotion_service = pytest.importorskip("vidanimator.capture.deepmotion_service")
 

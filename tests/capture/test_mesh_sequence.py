@@ -6,9 +6,11 @@ from vidanimator.capture.mesh_sequence import capture_sequence
 from vidanimator.errors import InputError
 from vidanimator.formats.obj.points import read_obj_points
 from vidanimator.formats.obj.sequence import list_sequence
-from vidanimator.model.animation import bone_transforms, skin_points
 from vidanimator.model.human.body import load_human
-from vidanimator.model.human.joints import SIDES, side_joints
+from vidanimator.model.human.joints import side_joints
+from vidanimator.model.roles import SIDES
+from vidanimator.model.skin import bone_transforms, skin_points
+from vidanimator.rigging.automatic import rig_mesh
 
 FRAMES = list(range(0, 240, 20))
 
@@ -28,17 +30,17 @@ def folder(tmp_path):
 
 
 def test_a_moving_mesh_gives_back_the_motion_that_moved_it(folder):
-    motion = capture_sequence(*list_sequence(folder), 30)
+    motion = capture_sequence(*list_sequence(folder), 30, rig_mesh)
     limbs = [joint for side in SIDES for joint in side_joints(side, "ForeArm", "Hand", "Leg", "Foot")]
-    ours, truth = motion.world()[1][:, limbs] / motion.hip_height, dancing().world()[1][FRAMES][:, limbs]
-    truth = (truth - dancing().root[0] * [1, 0, 1]) / dancing().hip_height
+    ours, truth = motion.world()[1][:, limbs] / motion.skeleton.hip_height, dancing().world()[1][FRAMES][:, limbs]
+    truth = (truth - dancing().root[0] * [1, 0, 1]) / dancing().skeleton.hip_height
     assert np.linalg.norm(ours - truth, axis=2).mean() < 0.06
 
 
 def test_a_frame_of_another_mesh_is_named(folder):
     write_obj(folder / "take2_3.obj", np.eye(3))
     with pytest.raises(InputError, match=r"take2_3\.obj has 3 vertices"):
-        capture_sequence(*list_sequence(folder), 30)
+        capture_sequence(*list_sequence(folder), 30, rig_mesh)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from scipy.spatial.transform import Rotation
 from vidanimator.capture.resample import resample_motion
 from vidanimator.errors import InputError
 from vidanimator.model.human.body import load_human
-from vidanimator.model.motion import Motion
+from vidanimator.model.human.clips import human_clip
 
 
 def spin(times):
@@ -14,7 +14,7 @@ def spin(times):
     return np.outer(times, [1, 0, 0]), np.repeat(turns[:, None], 22, axis=1)
 
 
-MOTION = Motion(24.0, 0.0, load_human().joints, *spin(np.arange(97) / 24))
+MOTION = human_clip(24.0, load_human().joints, *spin(np.arange(97) / 24))
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,17 @@
-from dataclasses import replace
-
 import numpy as np
 
-from tests.figures import dancing, posed, stocky
+from tests.figures import dancing, polished, posed, stocky
 from vidanimator.capture.resample import resample_motion
 from vidanimator.edits.patches import PosePatch
 from vidanimator.edits.playback import adjust_playback
 from vidanimator.edits.pose import apply_pose_patches
 from vidanimator.model.human.contacts import foot_contacts
 from vidanimator.model.human.joints import MIRROR
-from vidanimator.polish.passes import polish_animation
-from vidanimator.transfer.geometric import transfer_motion
 
 
 def travelling():
     motion = resample_motion(dancing(), 0.7, 4.3, 30)
-    return replace(motion, root=motion.root + np.outer(motion.times, [0.5, 0, 1]))
+    return motion.with_root(motion.root + np.outer(motion.times, [0.5, 0, 1]))
 
 
 def test_mirror_shows_each_joint_where_a_mirror_would_show_its_twin():
@@ -42,9 +38,8 @@ def test_loop_keeps_travel_and_the_middle_of_the_clip():
 
 
 def test_a_polished_loop_closes_without_a_jolt():
-    character, rig = stocky()
     motion = adjust_playback(resample_motion(dancing(), 0.7, 4.3, 30), in_place=True, loop=True)
-    frames = posed(character, polish_animation(transfer_motion(motion, character, rig), motion, character))
+    frames = posed(polished(motion, *stocky()))
     assert np.allclose(frames[0], frames[-1], atol=1e-5)
     twice = np.concatenate([frames[:-1], frames])
     jolts = np.linalg.norm(np.diff(twice, 2, axis=0), axis=2).mean(axis=1)

@@ -88,7 +88,7 @@ def glitched():
     """An arm that rises steadily but for five wild frames, in which the head and the hips jump too."""
     steady = held(30)
     steady.rotations[:, ARM] = Rotation.from_euler("z", np.arange(30)[:, None], degrees=True).as_quat()
-    wild = replace(steady, rotations=steady.rotations.copy(), root=steady.root.copy())
+    wild = steady.map_curves(np.copy)
     wild.rotations[11:16, [ARM, INDEX["Head"]]] = Rotation.from_euler("x", 120, degrees=True).as_quat()
     wild.root[11:16] += 0.5
     return steady, wild

@@ -8,10 +8,10 @@ from vidanimator.edits.patches import Box, WeightPatch
 from vidanimator.edits.selections import select_points
 from vidanimator.edits.weights import apply_weight_patches, relabel
 from vidanimator.errors import InputError
-from vidanimator.model.character import stand_upright
 from vidanimator.model.human.body import load_human
 from vidanimator.model.human.joints import INDEX, JOINTS
 from vidanimator.model.mesh import Mesh
+from vidanimator.rigging.upright import stand_upright
 
 
 @settings(max_examples=20, derandomize=True, deadline=None, database=None)

@@ -10,7 +10,7 @@ import pytest
 from vidanimator.engine.store.codec import read_value, write_value
 from vidanimator.engine.store.lease import open_store
 from vidanimator.engine.store.pruning import measure_store, prune_store
-from vidanimator.model.animation import Animation, Skin
+from vidanimator.model.skin import Skin
 
 KEY, OTHER = "a" * 32, "b" * 32
 
@@ -29,15 +29,14 @@ def files(root):
 
 
 def test_values_come_back_with_their_types(tmp_path):
-    skin = Skin(("Hips", "é"), (-1, 0), (0, 1), np.eye(2, 3), np.zeros((4, 4), np.uint8), np.ones((4, 4), np.float32))
-    plain = (b"\0\xff", b"", None, True, float("inf"), {"array": [1, (2,)], 3: {"module": "os"}}, ())
-    value = (Animation(skin, np.float32(24), 0.1, np.zeros((0, 2, 4)), np.array(1.5)), plain)
-    animation, rest = read_value(json.loads(json.dumps(write_value(value, tmp_path))), tmp_path)
-    assert rest == plain
-    assert (animation.skin.names, animation.fps, animation.start) == (("Hips", "é"), 24.0, 0.1)
-    assert (animation.skin.bones.dtype, animation.skin.weights.dtype) == (np.uint8, np.float32)
-    assert (animation.rotations.shape, animation.translations.shape) == ((0, 2, 4), ())
-    np.testing.assert_array_equal(animation.skin.heads, skin.heads)
+    skin = Skin(np.zeros((4, 4), np.uint8), np.ones((0, 4), np.float32), np.array(1.5))
+    plain = ("é", b"\0\xff", b"", None, True, float("inf"), {"array": [1, (2,)], 3: {"module": "os"}}, ())
+    tree = json.loads(json.dumps(write_value((skin, np.float32(24), plain), tmp_path)))
+    read, number, rest = read_value(tree, tmp_path)
+    assert (type(read), number, rest) == (Skin, 24.0, plain)
+    assert (read.joints.dtype, read.weights.dtype) == (np.uint8, np.float32)
+    assert (read.weights.shape, read.inverse_binds.shape) == ((0, 4), ())
+    np.testing.assert_array_equal(read.joints, skin.joints)
 
 
 @pytest.mark.parametrize("value", [{1, 2}, np.array([object()])])

@@ -18,10 +18,10 @@ from scipy.spatial.transform import Rotation
 
 import vidanimator
 from tests.flows import probe
-from vidanimator.formats.bvh.clips import write_bvh
+from vidanimator.formats.bvh.writer import write_bvh
 from vidanimator.model.human.body import load_human
+from vidanimator.model.human.clips import human_clip
 from vidanimator.model.human.joints import INDEX
-from vidanimator.model.motion import Motion
 
 probe.install()
 
@@ -94,7 +94,7 @@ def write_wave(path, degrees=60):
     rest, rotations = load_human().joints, np.tile([0.0, 0, 0, 1], (31, 22, 1))
     angles = -degrees * np.sin(np.linspace(0, np.pi, 31))
     rotations[:, INDEX["LeftArm"]] = Rotation.from_euler("z", angles[:, None], degrees=True).as_quat()
-    write_bvh(Motion(30.0, 0.0, rest, np.tile(rest[0], (31, 1)), rotations), path)
+    write_bvh(human_clip(30.0, rest, np.tile(rest[0], (31, 1)), rotations), path)
 
 
 def write_human(path, stretch=(1, 1, 1)):

@@ -22,7 +22,7 @@ FUNCTIONS = (
     "predict_rig",
     "apply_weight_patches",
     "transfer_motion",
-    "polish_animation",
+    "polish_clip",
     "write_glb",
     "write_bvh",
     "render_movie",

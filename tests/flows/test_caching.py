@@ -10,7 +10,7 @@ import pytest
 
 import vidanimator
 
-FINISH = ["transfer_motion", "polish_animation", "write_glb"]
+FINISH = ["transfer_motion", "polish_clip", "write_glb"]
 MOTION = ["resample_motion", "apply_pose_patches", "write_bvh"]
 CHARACTER = ["read_mesh", "stand_upright", "predict_rig", "apply_weight_patches"]
 POSE = {"kind": "pose", "time": 0.5, "joint": "Head", "rotate": [0, 30, 0]}
@@ -45,7 +45,7 @@ def test_each_change_to_a_video_project_reruns_only_what_follows_it(bench):
     assert bench.results()["human.bvh"] != plain["human.bvh"]
     assert run(patches=[POSE | {"note": "look"}, WEIGHT, WEIGHT | {"part": "Neck", "enabled": False}]) == []
     assert run(character="stout.obj") == sorted(CHARACTER + FINISH)
-    assert run("polish=none") == ["polish_animation", "write_glb"]
+    assert run("polish=none") == ["polish_clip", "write_glb"]
     assert run("outputs=[mp4,glb]", "render.width=96", "render.height=64") == ["render_movie"]
     with av.open(bench.out / "video.mp4") as movie:
         assert [(frame.width, frame.height) for frame in movie.decode(video=0)][:1] == [(96, 64)]
@@ -146,7 +146,8 @@ def test_a_change_to_library_code_or_to_a_model_file_is_a_miss(bench, tmp_path):
     np.savez(package / "rigging" / "rig.npz", **retrained)
     done = bench.finish(bench.start(environment=environment))
     assert (done.returncode, done.stderr) == (0, "")
-    assert bench.calls() == sorted(["apply_pose_patches", "write_bvh", "predict_rig", "apply_weight_patches", *FINISH])
+    rigging = ["stand_upright", "predict_rig", "apply_weight_patches"]
+    assert bench.calls() == sorted(["apply_pose_patches", "write_bvh", *rigging, *FINISH])
 
 
 def test_new_processes_load_only_what_their_stages_need(bench):

@@ -7,7 +7,6 @@ from PIL import Image
 
 from tests import figures
 from vidanimator.model.mesh import BASE_COLOUR, Material, TextureMap
-from vidanimator.transfer.geometric import transfer_motion
 
 
 @pytest.fixture(scope="session")
@@ -16,7 +15,7 @@ def performance():
     (character, rig), dance = figures.human(), figures.dancing()
     chosen = slice(20, 140, 20)
     root = dance.root[chosen] + np.outer(np.arange(6), (0.2, 0, 0.1))
-    motion = replace(figures.held(6), fps=29.97, rotations=dance.rotations[chosen], root=root)
+    motion = replace(figures.held(6).with_root(root), fps=29.97, rotations=dance.rotations[chosen])
     mesh, image = character.mesh, io.BytesIO()
     Image.new("RGB", (4, 4), (255, 128, 0)).save(image, "PNG")
     dressed = replace(
@@ -26,4 +25,4 @@ def performance():
         materials=(Material("Top 上", maps=(TextureMap(BASE_COLOUR, 0),)), Material("Legs", (0.1, 0.2, 0.6, 1.0))),
         images=(image.getvalue(),),
     )
-    return replace(character, mesh=dressed), motion, transfer_motion(motion, character, rig)
+    return (character := replace(character, mesh=dressed)), motion, figures.transferred(motion, character, rig)

@@ -1,24 +1,25 @@
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pytest
 from scipy.spatial import Delaunay
 
+from tests import figures
 from tests.figures import dancing, held, posed, rigged, stocky
 from vidanimator.edits.patches import PosePatch
 from vidanimator.edits.pose import apply_pose_patches
 from vidanimator.model.human.body import load_human
 from vidanimator.model.human.joints import INDEX, side_joints
-from vidanimator.polish.passes import polish_animation
+from vidanimator.polish.passes import polish_clip
+from vidanimator.polish.settings import PolishSettings
+from vidanimator.rigging.skinning import build_actor
 from vidanimator.transfer.geometric import transfer_motion
 
 OFF = {"feet": False, "floor": False, "arms": False}
 
 
 def polished(motion, figure=None, **switches):
-    character, rig = figure or stocky()
-    return posed(character, polish_animation(transfer_motion(motion, character, rig), motion, character, **switches))
+    return posed(figures.polished(motion, *(figure or stocky()), **switches))
 
 
 @cache
@@ -43,9 +44,8 @@ def buried(frame):
 
 
 def test_with_every_switch_off_nothing_changes():
-    character, rig = stocky()
-    animation = transfer_motion(held(), character, rig)
-    assert polish_animation(animation, held(), character, **OFF) is animation
+    clip = transfer_motion(held(), actor := build_actor(*stocky()))
+    assert polish_clip(held(), actor, clip, PolishSettings(**OFF)).lead() is clip
 
 
 def test_planted_feet_stay_planted():
@@ -108,4 +108,4 @@ def test_a_huge_head_bows_to_the_floor_and_no_further():
 @pytest.mark.parametrize("frames", [1, 2, 3])
 def test_the_shortest_clips_work(frames):
     motion = held(frames, LeftArm=(0, 0, -85))
-    assert abs(polished(replace(motion, root=motion.root - [0, 0.03, 0]))[..., 1].min()) < 0.005
+    assert abs(polished(motion.with_root(motion.root - [0, 0.03, 0]))[..., 1].min()) < 0.005

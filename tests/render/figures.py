@@ -5,8 +5,12 @@ import io
 import numpy as np
 from PIL import Image
 
-from vidanimator.model.animation import Animation, Skin
+from vidanimator.model.actor import Actor
+from vidanimator.model.clip import Clip
 from vidanimator.model.mesh import BASE_COLOUR, Material, Mesh, TextureMap
+from vidanimator.model.performance import Performance
+from vidanimator.model.skeleton import Skeleton
+from vidanimator.model.skin import Skin
 from vidanimator.render.camera import Camera, frame_poses
 from vidanimator.render.picture import Painter
 from vidanimator.render.settings import CameraSettings
@@ -27,13 +31,13 @@ def textured(texels, **material):
     return Mesh(CORNERS, FACES, uvs=(uvs,), materials=(look,), images=(image.getvalue(),))
 
 
-def carried(mesh, path, start=0.0):
-    """The mesh moved as one piece along `path`, at 30 frames a second."""
+def carried(mesh, path, start=0.0, fps=30.0):
+    """The mesh moved as one piece along `path`."""
     count, path = len(mesh.vertices), np.array(path, float)
-    skin = Skin(
-        ("Hips",), (-1,), (0,), np.zeros((1, 3)), np.zeros((count, 4), int), np.tile([1.0, 0, 0, 0], (count, 1))
-    )
-    return Animation(skin, 30.0, start, np.tile([0, 0, 0, 1.0], (len(path), 1, 1)), path[:, None])
+    skeleton = Skeleton.from_positions(["Hips"], [-1], ["Hips"], np.zeros((1, 3)))
+    skin = Skin.bound_at_rest(skeleton, np.zeros((count, 4), int), np.tile([1.0, 0, 0, 0], (count, 1)))
+    clip = Clip(skeleton, fps, np.tile([0, 0, 0, 1.0], (len(path), 1, 1)), path[:, None], start)
+    return Performance.solo(Actor(mesh, skeleton, skin), clip)
 
 
 def draw_still(mesh, camera, width, height, scene):

@@ -35,7 +35,7 @@ def check_sound(path):
 
 def test_mp4_has_true_colour_and_sound_in_step(tmp_path, beep):
     path = tmp_path / "a.mp4"
-    render_movie(SQUARE, SECOND, path, CLEAR, beep)
+    render_movie(SECOND, path, CLEAR, beep)
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
     with av.open(path) as movie:
         frames = list(movie.decode(video=0))
@@ -46,7 +46,7 @@ def test_mp4_has_true_colour_and_sound_in_step(tmp_path, beep):
 
 
 def test_webm_has_alpha_and_sound_in_step(tmp_path, beep):
-    render_movie(SQUARE, SECOND, tmp_path / "a.webm", CLEAR, beep)
+    render_movie(SECOND, tmp_path / "a.webm", CLEAR, beep)
     decoder = av.CodecContext.create("libvpx-vp9", "r")  # FFmpeg's own decoder drops the alpha
     with av.open(tmp_path / "a.webm") as movie:
         assert {key.lower(): value for key, value in movie.streams.video[0].metadata.items()}["alpha_mode"] == "1"
@@ -61,7 +61,7 @@ def test_webm_has_alpha_and_sound_in_step(tmp_path, beep):
 @pytest.mark.parametrize(("scene", "corner"), [("transparent", None), ("green", (0, 177, 64))])
 def test_gif_loops_lasts_as_long_and_leaves_no_trail(tmp_path, scene, corner):
     settings = RenderSettings(1000, 100, SceneSettings(scene), replace(CLEAR.camera, option="fixed"))
-    render_movie(SQUARE, carried(SQUARE, np.linspace((-6, 0, 0), (6, 0, 0), 30)), tmp_path / "a.gif", settings)
+    render_movie(carried(SQUARE, np.linspace((-6, 0, 0), (6, 0, 0), 30)), tmp_path / "a.gif", settings)
     with Image.open(tmp_path / "a.gif") as gif:
         assert (gif.size, gif.info["loop"]) == ((640, 64), 0)
         frames = [(np.asarray(each.convert("RGBA")), each.info["duration"]) for each in ImageSequence.Iterator(gif)]
@@ -77,7 +77,7 @@ def test_gif_loops_lasts_as_long_and_leaves_no_trail(tmp_path, scene, corner):
 )
 def test_side_by_side_shows_the_source_in_step(tmp_path, size, source, character):
     write_mp4((np.full((80, 46, 3), 10 * frame, np.uint8) for frame in range(25)), 10, tmp_path / "a.mp4")
-    film = Film(SQUARE, SECOND, RenderSettings(*size, CLEAR.scene, side_by_side=True), tmp_path / "a.mp4")
+    film = Film(SECOND, RenderSettings(*size, CLEAR.scene, side_by_side=True), tmp_path / "a.mp4")
     pictures = np.array(list(film.pictures(np.arange(0, 30, 3))))
     assert pictures.shape == (10, size[1], size[0], 4)
     assert pictures[:, *source, 0] == pytest.approx(np.arange(100, 200, 10), abs=3)
@@ -90,9 +90,7 @@ def test_memory_does_not_grow_with_the_clip(tmp_path, monkeypatch, name):
 
     def peak(frames):
         tracemalloc.start()
-        render_movie(
-            SQUARE, carried(SQUARE, np.zeros((frames, 3))), tmp_path / name, replace(CLEAR, width=256, height=256)
-        )
+        render_movie(carried(SQUARE, np.zeros((frames, 3))), tmp_path / name, replace(CLEAR, width=256, height=256))
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most

@@ -6,7 +6,7 @@ import pytest
 import trimesh
 
 from tests.render.figures import RED, SQUARE, UNLIT, carried, draw_still
-from vidanimator.formats.gltf.writer import write_glb
+from vidanimator.formats.gltf.writer import write_mesh_glb
 from vidanimator.model.mesh import Material, Mesh
 from vidanimator.render.movie import Film
 from vidanimator.render.scene import Scene
@@ -32,7 +32,7 @@ def box(extents):
 
 def staged(camera, mesh=SQUARE, path=JUMPING, size=(16, 9)):
     settings = RenderSettings(*size, GREEN, CameraSettings(camera, keyframes=KEYFRAMES))
-    return stage(mesh, carried(mesh, path, start=1.0), settings)
+    return stage(carried(mesh, path, start=1.0), settings)
 
 
 def bearings(staging):
@@ -78,7 +78,7 @@ def test_each_camera_moves_as_it_is_named():
 @pytest.mark.parametrize("name", BUILDERS)
 def test_set_surrounds_a_long_walk_and_never_hides_the_character(name):
     mesh, path = box((0.4, 1.2, 0.4)), np.linspace((-6, 0, 0), (9, 0, 4), 360)
-    staging = stage(mesh, carried(mesh, path), RenderSettings(96, 96, SceneSettings(name), CameraSettings("orbit")))
+    staging = stage(carried(mesh, path), RenderSettings(96, 96, SceneSettings(name), CameraSettings("orbit")))
     holes = replace(staging.scene, look=replace(staging.scene.look, transparent=True))
     for frame in range(0, 360, 59):
         moved, camera = mesh.moved(np.eye(3), 1, path[frame]), staging.cameras[frame]
@@ -88,7 +88,7 @@ def test_set_surrounds_a_long_walk_and_never_hides_the_character(name):
 
 
 def test_green_screen_is_one_colour_with_no_shadow():
-    (picture,) = Film(SQUARE, carried(SQUARE, [(0, 0, 0)]), RenderSettings(96, 54, GREEN)).pictures(np.arange(1))
+    (picture,) = Film(carried(SQUARE, [(0, 0, 0)]), RenderSettings(96, 54, GREEN)).pictures(np.arange(1))
     assert (picture[picture[..., 0] == 0] == (0, 177, 64)).all()
     assert 0.4 < (picture[..., 0] == 0).mean() < 0.8
 
@@ -96,22 +96,22 @@ def test_green_screen_is_one_colour_with_no_shadow():
 def test_users_set_is_scaled_and_placed_and_takes_the_shadow(tmp_path):
     floor = trimesh.creation.box((4000, 10, 4000)).apply_translation((500, 95, 0))  # centimetres; its top is at 100
     blue = Material(colour=(0.0, 0.0, 1.0, 1.0), extensions=UNLIT)
-    write_glb(Mesh(np.array(floor.vertices), np.array(floor.faces), materials=(blue,)), None, tmp_path / "a.glb")
+    write_mesh_glb(Mesh(np.array(floor.vertices), np.array(floor.faces), materials=(blue,)), tmp_path / "a.glb")
     settings = RenderSettings(96, 96, SceneSettings("custom", tmp_path / "a.glb", 0.01, (500, 100, 0)))
     mesh = box((0.4, 1.2, 0.4))
     animation = carried(mesh, [(3, 0, 0)])
-    placed = stage(mesh, animation, settings).backdrop().vertices
+    placed = stage(animation, settings).backdrop().vertices
     assert np.r_[placed.min(axis=0), placed.max(axis=0)] == pytest.approx([-17, -0.1, -20, 23, 0, 20], abs=1e-6)
-    (picture,) = Film(mesh, animation, settings).pictures(np.arange(1))
+    (picture,) = Film(animation, settings).pictures(np.arange(1))
     ground = picture[(picture[..., :2] == 0).all(axis=2), 2]
     assert ground.max() == 255
     assert ground.min() < 200
 
 
 def in_set(tmp_path, shape):
-    write_glb(Mesh(np.array(shape.vertices), np.array(shape.faces)), None, tmp_path / "a.glb")
+    write_mesh_glb(Mesh(np.array(shape.vertices), np.array(shape.faces)), tmp_path / "a.glb")
     mesh = box((0.4, 1.2, 0.4))
-    return mesh, carried(mesh, [(0, 0, 0)]), RenderSettings(96, 96, SceneSettings("custom", tmp_path / "a.glb"))
+    return carried(mesh, [(0, 0, 0)]), RenderSettings(96, 96, SceneSettings("custom", tmp_path / "a.glb"))
 
 
 @pytest.mark.parametrize(

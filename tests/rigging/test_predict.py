@@ -6,15 +6,14 @@ import pytest
 import trimesh
 
 import vidanimator
-from tests.figures import dancing, human, posed, widest_stretch
+from tests.figures import dancing, human, polished, posed, widest_stretch
 from vidanimator.formats.meshes import read_mesh
-from vidanimator.model.character import stand_upright
 from vidanimator.model.human.joints import ARMS, INDEX, JOINTS, LEGS
 from vidanimator.model.mesh import Mesh
-from vidanimator.polish.passes import polish_animation
+from vidanimator.model.retargeting.anatomy import Anatomy
+from vidanimator.model.retargeting.stance import standing_legs
 from vidanimator.rigging.predict import predict_rig
-from vidanimator.transfer.geometric import transfer_motion
-from vidanimator.transfer.stance import standing_legs
+from vidanimator.rigging.upright import stand_upright
 
 SAMPLES = Path(vidanimator.__file__).with_name("samples")
 
@@ -66,9 +65,7 @@ def test_a_loose_hat_follows_the_head_as_one_piece():
 def test_a_single_triangle_gets_weights():
     character = stand_upright(Mesh(np.array([[0.0, 0, 0], [1, 0, 0], [0, 1, 0]]), np.array([[0, 1, 2]])), "y", "z")
     rig = predict_rig(character)
-    assert np.isfinite(
-        posed(character, polish_animation(transfer_motion(dancing(), character, rig), dancing(), character))
-    ).all()
+    assert np.isfinite(posed(polished(dancing(), character, rig))).all()
 
 
 def test_the_flowers_stem_is_its_spine_and_its_leaves_are_arms():
@@ -93,8 +90,8 @@ def test_the_flowers_stem_is_its_spine_and_its_leaves_are_arms():
 )
 def test_real_characters_stand_on_the_legs_that_they_have_and_do_not_tear(data, name, axes, legs):
     character, rig = rig_file(data / "characters/unrigged" / name, *axes)
-    animation = polish_animation(transfer_motion(dancing(), character, rig), dancing(), character)
-    frames = posed(character, animation, 8)
-    assert len(standing_legs(animation.skin, character.mesh.vertices)) == legs
+    animation = polished(dancing(), character, rig)
+    frames = posed(animation, 8)
+    assert len(standing_legs(Anatomy.of(animation.actors[0]))) == legs
     assert widest_stretch(character, frames) < 0.15 * np.ptp(character.points, axis=0).max()
     assert frames[..., 1].min() > -0.01 * character.height

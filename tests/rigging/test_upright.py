@@ -4,11 +4,11 @@ import trimesh
 
 from vidanimator.errors import InputError
 from vidanimator.model.axes import ORIENTATIONS
-from vidanimator.model.character import stand_upright
 from vidanimator.model.human.body import load_human
 from vidanimator.model.mesh import Mesh
 from vidanimator.model.sampling import sample_surfaces
 from vidanimator.model.welding import components
+from vidanimator.rigging.upright import stand_upright
 
 
 def balls(*centres_and_radii):

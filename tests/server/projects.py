@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from tests.figures import dancing
-from vidanimator.formats.bvh.clips import write_bvh
+from vidanimator.formats.bvh.writer import write_bvh
 from vidanimator.model.human.joints import JOINTS
 from vidanimator.sample_files import sample_character
 

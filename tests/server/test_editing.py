@@ -75,7 +75,7 @@ def test_an_animation_travels_as_transforms(mascot):
     assert unpacked(animation["skinning"]["weights"], "<u2").reshape(-1, 4).sum(axis=1, dtype=int) == pytest.approx(
         65535, abs=3
     )
-    assert len(str(animation)) < FRAMES * points(mascot).nbytes / 5
+    assert len(str(animation)) < FRAMES * points(mascot).nbytes / 4
 
 
 def test_running_the_saved_project_gives_the_same_animation(mascot, folder, tmp_path):

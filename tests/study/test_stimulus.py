@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 
 from tests.render.figures import SQUARE, carried
@@ -22,9 +20,9 @@ def test_three_panes_keep_step_across_frame_rates_and_the_walker_stays_in_view(t
     corners = np.array([[[left, 60], [left + 20, 140]] for left in lefts], float)
     walker = Landmarks(1.0, 3.0, 320, 180, 1 + np.arange(60) / 30, np.ones(60, bool), corners, None, None, None)
     hop = np.repeat([[0, 0, 0], [0, 2, 0]], 30, axis=0)
-    quick, slow = carried(SQUARE, hop, 1.0), replace(carried(SQUARE, hop[::3], 1.0), fps=10.0)
+    quick, slow = carried(SQUARE, hop, 1.0), carried(SQUARE, hop[::3], 1.0, fps=10.0)
 
-    sides = [Side(SQUARE, slow, SETTINGS), Side(SQUARE, quick, SETTINGS)]
+    sides = [Side(slow, SETTINGS), Side(quick, SETTINGS)]
     write_stimulus(sides, tmp_path / "walk.mp4", walker, tmp_path / "clip.mp4")
 
     frames = np.array([np.asarray(image, int) for _, image in read_frames(tmp_path / "clip.mp4", 0, np.inf)])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from tests.figures import held, human
+from tests.figures import held, human, transferred
 from training.optimise import optimise
 from training.rigging.artists import load_families
 from training.rigging.dice import Dice
@@ -13,14 +13,13 @@ from training.rigging.sources import MIX, Sources, make_example
 from vidanimator.formats.gltf.writer import write_glb
 from vidanimator.model.human.joints import INDEX
 from vidanimator.rigging.networks import OrientationNetwork, RigNetwork
-from vidanimator.transfer.geometric import transfer_motion
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rigs")
     (folder / "people").mkdir()
-    write_glb(human()[0].mesh, transfer_motion(held(2), *human()), folder / "people/human.glb")
+    write_glb(transferred(held(2), *human()), folder / "people/human.glb")
     return folder
 
 

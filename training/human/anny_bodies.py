@@ -13,8 +13,9 @@ from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
 from vidanimator.model.human.body import Human
-from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, SIDES
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS
 from vidanimator.model.kinematics import swing
+from vidanimator.model.roles import SIDES
 
 ANNY_TO_OURS = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # Anny is Z-up and faces -Y
 COLLAR_LIFT = 14.0  # degrees: a collarbone rises with its arm, or the shoulder is pinched

@@ -10,9 +10,11 @@ from jaxtyping import Float
 from scipy.interpolate import PchipInterpolator
 from scipy.spatial.transform import Rotation
 
-from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, SIDES, side_joints
+from vidanimator.model.clip import Clip
+from vidanimator.model.human.clips import human_clip
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, side_joints
 from vidanimator.model.kinematics import world_to_local
-from vidanimator.model.motion import Motion
+from vidanimator.model.roles import SIDES
 
 Keys = Mapping[float, Sequence[float]]  # values on beats
 
@@ -78,7 +80,7 @@ COLLAR_SHARE = 0.25  # of an arm's lift
 HEAD_TILT = 1.2  # of the chest's lean
 
 
-def dance(rest: Float[np.ndarray, "joints 3"], fps: float) -> Motion:
+def dance(rest: Float[np.ndarray, "joints 3"], fps: float) -> Clip:
     """The dance, for an adult whose joints are at `rest` in the T-pose."""
     beats = np.arange(round(BEATS * BEAT * fps)) / fps / BEAT
     left, down, turn, tilt = _curve(HIPS, beats).T
@@ -102,7 +104,7 @@ def dance(rest: Float[np.ndarray, "joints 3"], fps: float) -> Motion:
         across, up, heel = _curve(foot, beats).T
         world |= _leg(side, rest, root, world["Hips"], across, up + flight, heel)
     turns = np.stack([world[name].as_matrix() for name in JOINTS], axis=1)
-    return Motion(fps, 0.0, rest, root, world_to_local(PARENTS, turns))
+    return human_clip(fps, rest, root, world_to_local(PARENTS, turns))
 
 
 def _leg(

@@ -6,9 +6,9 @@ from dataclasses import replace
 from scipy import sparse
 
 from training.human.wardrobe import dress
-from vidanimator.model.animation import bone_transforms
+from vidanimator.model.clip import Clip
 from vidanimator.model.human.body import load_human
-from vidanimator.model.motion import Motion
+from vidanimator.model.skin import bone_transforms
 from vidanimator.render.camera import Camera
 from vidanimator.render.looks import LOOKS
 from vidanimator.render.picture import Painter, Picture
@@ -21,10 +21,10 @@ _ROOM = room(Plot(roam=0.5, detail=0.75), ("#f3e9dc", "#e2d2bd"), {0: "#d5e9e3",
 HALL = Scene(replace(LOOKS["studio"], shadow="#9a8f88"), set_mesh(piece.moved(scale=1.7) for piece in _ROOM))
 
 
-def film(motion: Motion, cameras: Iterable[Camera], width: int, height: int, scene: Scene = HALL) -> Iterator[Picture]:
+def film(motion: Clip, cameras: Iterable[Camera], width: int, height: int, scene: Scene = HALL) -> Iterator[Picture]:
     """Each frame of a motion whose rest pose is the neutral human's, from that frame's camera."""
     mesh, dense = dress(load_human())
     painter = Painter(mesh, width, height, scene)
     weights = sparse.csr_array(dense[painter.sources])
-    for pose, camera in zip(bone_transforms(motion.rest, *motion.world()), cameras, strict=False):
+    for pose, camera in zip(bone_transforms(motion.skeleton.positions, *motion.world()), cameras, strict=False):
         yield painter.draw_posed(weights, pose, camera)

@@ -13,8 +13,9 @@ from vidanimator.capture.fit import body_model
 from vidanimator.capture.fit.lifter import CORRECTION, HIPS, POINTS, RATE, TWINS, features
 from vidanimator.capture.resample import resample_motion
 from vidanimator.formats.bvh.clips import read_bvh
+from vidanimator.model.clip import Clip
+from vidanimator.model.human.clips import human_clip
 from vidanimator.model.human.joints import ARMS, INDEX, JOINTS, MIRROR
-from vidanimator.model.motion import Motion
 
 FRAMES = 64  # in an example
 PLANTED = (0.3, 0.08)  # m/s and metres under which a heel or toe is planted
@@ -39,14 +40,14 @@ def load_takes(files: list[Path], variants: int, random: Generator) -> list[Take
     return takes_of([resample_motion(read_bvh(file), None, None, RATE) for file in files], variants, random)
 
 
-def takes_of(motions: list[Motion], variants: int, random: Generator) -> list[Take]:
+def takes_of(motions: list[Clip], variants: int, random: Generator) -> list[Take]:
     """Each motion on several bodies. All but the first two borrow their arms, which multiplies the poses."""
     motions = [motion for motion in motions if motion.frames > 1.3 * FRAMES]
     takes, arms = [], sorted(ARMS)
     for motion in motions:
         feet = motion.world()[1][:, _FEET]
         speeds = np.linalg.norm(np.gradient(gaussian_filter1d(feet, 1, axis=0), axis=0), axis=-1) * RATE
-        planted = (speeds < PLANTED[0]) & (feet[..., 1] - motion.rest[_FEET, 1] < PLANTED[1])
+        planted = (speeds < PLANTED[0]) & (feet[..., 1] - motion.skeleton.positions[_FEET, 1] < PLANTED[1])
         for variant in range(variants):
             rotations = motion.rotations.copy()
             if variant > 1:
@@ -56,17 +57,17 @@ def takes_of(motions: list[Motion], variants: int, random: Generator) -> list[Ta
                 rotations[:, arms] = there_and_back[frames % len(there_and_back)][:, arms]
             if variant % 4 == 3:  # both arms alike, as in most exercises
                 rotations[:, arms[3:]] = rotations[:, [MIRROR[joint] for joint in arms[3:]]] * [1, -1, -1, 1]
-            points = _points(replace(motion, rotations=rotations, shifts=None), random)
+            points = _points(replace(motion, rotations=rotations), random)
             takes += [Take(points, planted), Take(points[:, TWINS] * np.float32([-1, 1, 1]), planted[:, [1, 0, 3, 2]])]
     return takes
 
 
-def _points(motion: Motion, random: Generator) -> Float[np.ndarray, "frames points 3"]:
+def _points(motion: Clip, random: Generator) -> Float[np.ndarray, "frames points 3"]:
     rest = body_model.rest_positions(random.normal(1, list(body_model.SIZES.values())))
     # Exporters disagree about the rest pose, and people about their posture.
     posture = Rotation.from_rotvec(random.normal(0, (0.04, 0.02, 0.02), (len(JOINTS), 3)))
     rotations = (Rotation.from_quat(motion.rotations) * posture).as_quat()
-    turns, positions = replace(motion, rest=rest[: len(JOINTS)], rotations=rotations).world()
+    turns, positions = human_clip(motion.fps, rest[: len(JOINTS)], motion.root, rotations).world()
     nodes = len(JOINTS) + np.array(POINTS)
     joints = body_model.NODE_PARENTS[nodes]
     points = positions[:, joints] + np.einsum("fpab,pb->fpa", turns[:, joints], rest[nodes] - rest[joints])

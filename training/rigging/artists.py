@@ -12,7 +12,8 @@ import numpy as np
 
 from training.rigging.figure import Figure, Y, Z, ramp, unit
 from training.rigging.skins import SkinnedMesh, read_skinned
-from vidanimator.model.human.joints import INDEX, JOINTS, SIDES
+from vidanimator.model.human.joints import INDEX, JOINTS
+from vidanimator.model.roles import SIDES
 from vidanimator.rigging.labels import LABELS
 
 _LIMB_KEYS = {"UpperArm": "Arm", "LowerArm": "ForeArm", "Hand": "Hand", "UpperLeg": "UpLeg", "LowerLeg": "Leg"}

@@ -8,8 +8,9 @@ from scipy.spatial.transform import Rotation
 from training.rigging.dice import Dice
 from training.rigging.figure import Figure, X, Y, unit
 from training.rigging.shapes import heading
-from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, SIDES, side_joints
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, side_joints
 from vidanimator.model.kinematics import swing
+from vidanimator.model.roles import SIDES
 from vidanimator.rigging.labels import labels_to_parts
 
 ARM = ("Arm", "ForeArm", "Hand")

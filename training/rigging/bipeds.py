@@ -9,7 +9,8 @@ from training.rigging.dice import Dice
 from training.rigging.figure import Figure, X, Y, Z, chain_weights, ramp, unit
 from training.rigging.limbs import LEG, add_arms, add_legs, add_wings
 from training.rigging.shapes import ball, blob, loft, profile, squareness
-from vidanimator.model.human.joints import INDEX, SIDES
+from vidanimator.model.human.joints import INDEX
+from vidanimator.model.roles import SIDES
 
 SPINE = ("Hips", "Spine", "Spine1", "Spine2", "Neck", "Head")
 TRUNK_RINGS = 13

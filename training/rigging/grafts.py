@@ -4,7 +4,8 @@ import numpy as np
 
 from training.rigging.dice import Dice
 from training.rigging.figure import FLIP, Figure, Y
-from vidanimator.model.human.joints import INDEX, SIDES, side_joints
+from vidanimator.model.human.joints import INDEX, side_joints
+from vidanimator.model.roles import SIDES
 
 _LIMBS = {"arms": ("Arm", "ForeArm", "Hand"), "legs": ("UpLeg", "Leg", "Foot", "ToeBase")}
 

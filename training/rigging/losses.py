@@ -10,7 +10,8 @@ from torch.nn import functional
 
 from training.rigging.sources import Example
 from vidanimator.model.axes import DIRECTIONS, ORIENTATIONS
-from vidanimator.model.human.joints import INDEX, JOINTS, MIRROR, SIDES, side_joints
+from vidanimator.model.human.joints import INDEX, JOINTS, MIRROR, side_joints
+from vidanimator.model.roles import SIDES
 from vidanimator.rigging.encoder import make_batch
 from vidanimator.rigging.labels import LABEL_MIRROR
 

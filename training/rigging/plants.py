@@ -9,7 +9,7 @@ from training.rigging.figure import Figure, X, Y, chain_weights, unit
 from training.rigging.headwear import add_face, add_headwear
 from training.rigging.limbs import ARM, LEG
 from training.rigging.shapes import along_loft, arc, ball, blade, blob, heading, loft, profile, squareness
-from vidanimator.model.human.joints import SIDES
+from vidanimator.model.roles import SIDES
 
 RINGS = 17
 SPINE_RINGS = (0, 3, 6, 10, 13, 15)

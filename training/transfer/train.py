@@ -14,10 +14,12 @@ from training.optimise import optimise
 from training.rigging.dataset import load_examples
 from training.rigging.sources import Example, load_sources
 from training.transfer.poses import random_poses
-from vidanimator.model.animation import bone_transforms
-from vidanimator.model.human.joints import PARENTS, SIDES, side_joints
+from vidanimator.model.human.joints import PARENTS, side_joints
 from vidanimator.model.kinematics import local_to_world, swing
+from vidanimator.model.roles import SIDES
+from vidanimator.model.skin import bone_transforms
 from vidanimator.networks.weight_files import save_weights
+from vidanimator.rigging.automatic import rig_mesh
 from vidanimator.rigging.labels import FORELEGS, labels_to_parts
 from vidanimator.transfer.learned import WEIGHTS_FILE, human_source
 from vidanimator.transfer.learned_network import POINTS, TransferNetwork, make_shapes
@@ -42,7 +44,7 @@ def main() -> None:
     def losses(rng: np.random.Generator) -> dict[str, Tensor]:
         chosen = [figures[index] for index in rng.integers(len(figures), size=BATCH)]
         points, weights, joints = (np.stack(column) for column in zip(*chosen, strict=True))
-        rotations, source, target = random_poses(BATCH, rng), human_source(), make_shapes(points, weights)
+        rotations, source, target = random_poses(BATCH, rng), human_source(rig_mesh), make_shapes(points, weights)
         turns, shifts = network(source.rest, *source.pose(rotations), target)
         ours = _skinned(target.points, target.weights, torch.cat([turns, shifts[..., None]], dim=-1))
         truth = _skinned(target.points, target.weights, torch.tensor(_true_transforms(joints, rotations)).float())
@@ -60,7 +62,7 @@ def _sampled(example: Example) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def _true_transforms(joints: np.ndarray, rotations: np.ndarray) -> np.ndarray:
-    human = human_source().joints
+    human = human_source(rig_mesh).joints
     turns = local_to_world(PARENTS, rotations, np.zeros_like(joints))[0]
     for side in SIDES:
         for names in (("Arm", "ForeArm"), ("ForeArm", "Hand", "Hand"), ("UpLeg", "Leg"), ("Leg", "Foot")):

@@ -18,7 +18,7 @@ from vidanimator.capture.resample import resample_motion
 from vidanimator.errors import InputError
 from vidanimator.formats.bvh.clips import read_bvh
 from vidanimator.formats.video.reader import clip_span, probe_video
-from vidanimator.model.motion import Motion
+from vidanimator.model.clip import Clip
 from vidanimator.reporting import SILENT, Reporter
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def capture_with_deepmotion(
     kept: Path,
     joints: dict[str, str] | None = None,
     reporter: Reporter = SILENT,
-) -> Motion:
+) -> Clip:
     """`kept` is the folder of paid results. One that covers the trim is used, with no call to the service."""
     info = probe_video(video)
     start, end = clip_span(video, info, start, end)

@@ -11,15 +11,16 @@ from vidanimator.errors import InputError
 from vidanimator.formats.bvh.rest_pose import to_t_pose
 from vidanimator.formats.meshes import read_mesh
 from vidanimator.formats.obj.points import read_obj_points
-from vidanimator.model.character import stand_upright
-from vidanimator.model.human.joints import HIP_SOCKETS, JOINTS, PARENTS, SIDES, side_joints
+from vidanimator.model.axes import CONVENTION
+from vidanimator.model.clip import Clip
+from vidanimator.model.human.clips import human_clip
+from vidanimator.model.human.joints import HIP_SOCKETS, JOINTS, PARENTS, side_joints
 from vidanimator.model.kinematics import world_to_local
-from vidanimator.model.motion import Motion
+from vidanimator.model.rig import RigMesh
 from vidanimator.model.rigid import Frames, Points, Transforms, apply_rigid, fit_rigid
+from vidanimator.model.roles import SIDES
 from vidanimator.model.welding import grid_cells
 from vidanimator.reporting import SILENT, Reporter
-from vidanimator.rigging.orientation import CONVENTION, settle_axes
-from vidanimator.rigging.predict import predict_rig
 
 TRACKED_CELL = 0.015  # heights: one vertex is followed in each cell of this size
 BLOCK = 64  # frames fitted at once
@@ -28,13 +29,13 @@ LEAN = 0.006  # heights: a part whose region is thinner than this takes its turn
 HIP_HEIGHT = 0.9  # metres, to which the source is scaled
 
 
-def capture_sequence(rest_file: Path, frame_files: Sequence[Path], fps: float, reporter: Reporter = SILENT) -> Motion:
+def capture_sequence(
+    rest_file: Path, frame_files: Sequence[Path], fps: float, rig_mesh: RigMesh, reporter: Reporter = SILENT
+) -> Clip:
     mesh, listed = read_mesh(rest_file), read_obj_points(rest_file)
-    axes = settle_axes(mesh, "auto", "auto")
-    if axes != CONVENTION:
+    source, rig = rig_mesh(mesh, "auto", "auto")
+    if (axes := (source.up, source.forward)) != CONVENTION:
         reporter.warn(f"The sequence's rest mesh was taken to have its up along {axes[0]} and to face {axes[1]}.")
-    source = stand_upright(mesh, *axes)
-    rig = predict_rig(source)
     if not all(np.isin(rig.labels, side_joints(side, "UpLeg", "Leg")).any() for side in SIDES):
         raise InputError(f"{rest_file} does not look like a figure on two legs; use a person or a humanoid.")
 
@@ -80,7 +81,7 @@ def _frame(file: Path, count: int) -> Points:
     return points
 
 
-def _as_motion(joints: Points, transforms: Transforms, floor: float, fps: float) -> Motion:
+def _as_motion(joints: Points, transforms: Transforms, floor: float, fps: float) -> Clip:
     t_pose, swings = to_t_pose(joints)
     # The fitted foot joints lie at their own height above the mesh's soles.
     feet = [joint for side in SIDES for joint in side_joints(side, "Foot", "ToeBase")]
@@ -89,4 +90,4 @@ def _as_motion(joints: Points, transforms: Transforms, floor: float, fps: float)
     root = apply_rigid(transforms[:, 0], joints[:1])[:, 0]
     root -= [root[0, 0], floor, root[0, 2]]
     rotations = world_to_local(PARENTS, transforms[..., :3] @ swings.swapaxes(1, 2))
-    return Motion(fps, 0.0, scale * t_pose, scale * root, rotations)
+    return human_clip(fps, scale * t_pose, scale * root, rotations)

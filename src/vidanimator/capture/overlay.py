@@ -8,11 +8,11 @@ from jaxtyping import Float
 from PIL import Image, ImageDraw
 
 from vidanimator.capture.landmarks import FOCAL_LENGTH
-from vidanimator.formats.bvh.clips import END_SITES
 from vidanimator.formats.video.nearest_frames import nearest_frames
 from vidanimator.formats.video.writer import even_size, write_mp4
-from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, SIDES
-from vidanimator.model.motion import Motion
+from vidanimator.model.clip import Clip
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS
+from vidanimator.model.roles import END_SITES, SIDES
 from vidanimator.reporting import SILENT, Reporter
 
 LONGEST_SIDE = 1280  # pixels
@@ -29,12 +29,12 @@ _BONES = [
 ]
 
 
-def write_overlay(motion: Motion, video: Path, path: Path, reporter: Reporter = SILENT) -> None:
+def write_overlay(motion: Clip, video: Path, path: Path, reporter: Reporter = SILENT) -> None:
     """With the video's sound. Unsure bones are faint, and a planted foot has a ring."""
     write_mp4(_pictures(motion, video, reporter), motion.fps, path, video, motion.start, reporter)
 
 
-def joints_in_video(motion: Motion) -> Float[np.ndarray, "frames points 3"]:
+def joints_in_video(motion: Clip) -> Float[np.ndarray, "frames points 3"]:
     """The joints and then the tips: x and y from 0 to 1 across the picture, and metres ahead of the camera."""
     assert motion.projection is not None
     turns, positions = motion.world()
@@ -45,7 +45,7 @@ def joints_in_video(motion: Motion) -> Float[np.ndarray, "frames points 3"]:
     return np.concatenate([points[..., :2] / depths, depths], axis=-1)
 
 
-def _pictures(motion: Motion, video: Path, reporter: Reporter) -> Iterator[np.ndarray]:
+def _pictures(motion: Clip, video: Path, reporter: Reporter) -> Iterator[np.ndarray]:
     assert motion.confidence is not None
     assert motion.contacts is not None
     points = joints_in_video(motion)

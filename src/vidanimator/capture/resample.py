@@ -1,17 +1,19 @@
 """Trims a motion and changes its frame rate."""
 
+from dataclasses import replace
+
 import numpy as np
 from jaxtyping import Float
 
 from vidanimator.errors import InputError
+from vidanimator.model.clip import Clip
 from vidanimator.model.kinematics import continuous
 from vidanimator.model.limits import LONGEST_CLIP
-from vidanimator.model.motion import Motion
 
 FRAME_SLACK = 0.01  # of a frame: rounding in times must not drop the last one
 
 
-def resample_motion(motion: Motion, start: float | None, end: float | None, fps: float) -> Motion:
+def resample_motion(motion: Clip, start: float | None, end: float | None, fps: float) -> Clip:
     """The motion from `start` to `end`, in seconds of its source; None keeps that end."""
     first, last = motion.start, float(motion.times[-1])
     start, end = first if start is None else max(start, first), last if end is None else min(end, last)
@@ -25,11 +27,9 @@ def resample_motion(motion: Motion, start: float | None, end: float | None, fps:
     times = start + np.arange(int((end - start) * fps + FRAME_SLACK) + 1) / fps
     places = np.minimum((times - first) * motion.fps, motion.frames - 1)
     # Neighbouring frames differ by little, so a normalised blend is as good as a spherical one.
-    rotations = _blend(continuous(motion.rotations), places)
-    rotations = continuous(rotations / np.linalg.norm(rotations, axis=-1, keepdims=True))
-    curves = {name: getattr(motion, name) for name in ("root", "shifts", "contacts", "confidence", "projection")}
-    curves = {name: None if values is None else _blend(values, places) for name, values in curves.items()}
-    return Motion(float(fps), float(start), motion.rest, rotations=rotations, **curves)
+    blended = replace(motion, rotations=continuous(motion.rotations)).map_curves(lambda curve: _blend(curve, places))
+    rotations = continuous(blended.rotations / np.linalg.norm(blended.rotations, axis=-1, keepdims=True))
+    return replace(blended, fps=float(fps), start=float(start), rotations=rotations)
 
 
 def blend_at(clock: Float[np.ndarray, " new"], times: Float[np.ndarray, " frames"], values: np.ndarray) -> np.ndarray:

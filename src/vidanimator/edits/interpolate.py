@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from vidanimator.model.human.joints import INDEX, JOINTS, ancestors
-from vidanimator.model.motion import Motion
+from vidanimator.model.clip import Clip
 
 CARRY = 0.3  # seconds: over a longer stretch the speeds at the ends count for less, or limbs would swing far out
 
 
-def interpolate(motion: Motion, joint: int, first: int, last: int) -> Motion:
+def interpolate(motion: Clip, joint: int, first: int, last: int) -> Clip:
     """Redraw the frames between `first` and `last`, for `joint` and all below it.
 
     The curves leave and arrive at the speeds just outside. If one end lies outside the clip, the other's pose is held.
@@ -32,7 +31,7 @@ def interpolate(motion: Motion, joint: int, first: int, last: int) -> Motion:
         speeds = carried * np.diff(values, axis=0)[::2]
         return CubicHermiteSpline([first, last], values[1:3], speeds)(inside)
 
-    joints = np.flatnonzero([joint in (below, *ancestors(below)) for below in range(len(JOINTS))])
+    joints = np.array(motion.skeleton.carried_by(joint))
     carried = min(CARRY * motion.fps / max(last - first, 1), 1)
     known = motion.rotations[samples][:, joints]
     # Measured from halfway between the ends, no rotation comes near the half turn at which a rotation vector jumps.
@@ -40,11 +39,7 @@ def interpolate(motion: Motion, joint: int, first: int, last: int) -> Motion:
     halfway = start * Rotation.from_rotvec((start.inv() * end).as_rotvec() / 2)
     turns = passage((halfway.inv() * Rotation.from_quat(known)).as_rotvec(), carried)
 
-    rotations, root, shifts = motion.rotations.copy(), motion.root.copy(), motion.shifts
+    rotations, translations = motion.rotations.copy(), motion.translations.copy()
     rotations[np.ix_(inside, joints)] = (halfway * Rotation.from_rotvec(turns)).as_quat()
-    if joint == INDEX["Hips"]:
-        root[inside] = passage(root[samples], carried)
-    if shifts is not None:
-        shifts = shifts.copy()
-        shifts[np.ix_(inside, joints)] = passage(shifts[samples][:, joints], carried)
-    return replace(motion, rotations=rotations, root=root, shifts=shifts)
+    translations[np.ix_(inside, joints)] = passage(translations[samples][:, joints], carried)
+    return replace(motion, rotations=rotations, translations=translations)

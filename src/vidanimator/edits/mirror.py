@@ -9,15 +9,11 @@ from scipy.spatial import KDTree
 
 from vidanimator.edits.patches import MotionPatch
 from vidanimator.model.character import Character
-from vidanimator.model.human.joints import INDEX, JOINTS, MIRROR
 from vidanimator.model.rig import Rig
+from vidanimator.model.roles import NECK_AND_HEAD, TRUNK, twin_role
 
 TWIN_GAP = 0.06  # heights: a point whose reflection lies further than this from the mesh has no twin
 _SIGNS = {"rotate": (1, -1, -1), "rotation": (1, -1, -1), "translate": (-1, 1, 1), "position": (-1, 1, 1)}
-
-
-def twin_joint(name: str) -> str:
-    return JOINTS[MIRROR[INDEX[name]]]
 
 
 def mirror_motion_patch(patch: Any) -> MotionPatch:
@@ -26,12 +22,12 @@ def mirror_motion_patch(patch: Any) -> MotionPatch:
         for name, value in vars(patch).items()
         if name in _SIGNS and value is not None
     }
-    return replace(patch, joint=twin_joint(patch.joint), **flipped)
+    return replace(patch, joint=twin_role(patch.joint), **flipped)
 
 
 def reflect(rig: Rig, points: Float[np.ndarray, "*batch 3"]) -> Float[np.ndarray, "*batch 3"]:
     """Across the plane of the spine. A held prop can put that far from the middle of the mesh."""
-    middle = np.median(rig.joints[: INDEX["Head"] + 1, 0])
+    middle = np.median(rig.joints[[part in TRUNK | NECK_AND_HEAD for part in rig.parts], 0])
     return points * [-1, 1, 1] + [2 * middle, 0, 0]
 
 

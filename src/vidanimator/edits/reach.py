@@ -7,40 +7,36 @@ from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
 from vidanimator.edits.patches import Triple
-from vidanimator.model.human.joints import INDEX, LEGS, PARENTS
+from vidanimator.model.clip import Clip
 from vidanimator.model.kinematics import local_to_world, swing
-from vidanimator.model.motion import Motion
+from vidanimator.model.roles import LEG
 
 # The axis of the upper bone about which each limb folds. A straight limb has no plane of its own to show it.
-HINGES = {
-    INDEX["LeftHand"]: (0, -1, 0),
-    INDEX["RightHand"]: (0, 1, 0),
-    INDEX["LeftFoot"]: (1, 0, 0),
-    INDEX["RightFoot"]: (1, 0, 0),
-}
+HINGES = {"LeftHand": (0, -1, 0), "RightHand": (0, 1, 0), "LeftFoot": (1, 0, 0), "RightFoot": (1, 0, 0)}
 STRAIGHT = 0.1  # sine of the bend, around which the limb's own plane takes over from its hinge
 TIGHTEST = 2.7  # radians of bend
 
 
-def reach(motion: Motion, end: int, position: Triple, frame: int, strength: Float[np.ndarray, "frames 1"]) -> Motion:
-    """Bring `end` to `position` at `frame`, or as near as the limb allows. Other frames get their share of that move.
+def reach(motion: Clip, role: str, position: Triple, frame: int, strength: Float[np.ndarray, "frames 1"]) -> Clip:
+    """Bring a limb's end to `position` at `frame`, or as near as it can. Other frames get their share of that move.
 
     A hand keeps its angle to the forearm, and a foot its angle to the floor.
     """
+    parents, end = motion.skeleton.parents, motion.skeleton.index(role)
     near = np.union1d(np.flatnonzero(strength), [frame])
-    turns, places = local_to_world(PARENTS, motion.rotations[near], motion.translations()[near])
-    middle = PARENTS[end]
-    top, at = PARENTS[middle], np.searchsorted(near, frame)
+    turns, places = local_to_world(parents, motion.rotations[near], motion.translations[near])
+    middle = parents[end]
+    top, at = parents[middle], np.searchsorted(near, frame)
     move = places[at, 0] + turns[at, 0] @ position - places[at, end]
     wanted = places[:, end] + strength[near] * move - places[:, top]
     upper, lower = places[:, middle] - places[:, top], places[:, end] - places[:, middle]
 
-    fold = _fold(upper, lower, turns[:, top] @ HINGES[end], np.linalg.norm(wanted, axis=1))
+    fold = _fold(upper, lower, turns[:, top] @ HINGES[role], np.linalg.norm(wanted, axis=1))
     aim = swing(upper + np.einsum("fab,fb->fa", fold, lower), wanted)
     turns[:, top], turns[:, middle] = aim @ turns[:, top], aim @ fold @ turns[:, middle]
     rotations = motion.rotations.copy()
-    for joint in (top, middle, end) if end in LEGS else (top, middle):
-        local = turns[:, PARENTS[joint]].swapaxes(1, 2) @ turns[:, joint]
+    for joint in (top, middle, end) if role in LEG else (top, middle):
+        local = turns[:, parents[joint]].swapaxes(1, 2) @ turns[:, joint]
         rotations[near, joint] = Rotation.from_matrix(local).as_quat()
     return replace(motion, rotations=rotations)
 

@@ -5,14 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from jaxtyping import Float, Int
 
-from vidanimator.errors import InputError
-from vidanimator.model.axes import ORIENTATIONS
 from vidanimator.model.mesh import Mesh
-from vidanimator.model.welding import Edges, bridge_pieces, components, face_areas, face_edges, weld
-
-SENSIBLE_HEIGHTS = (0.3, 3.0)  # metres: a mesh whose own numbers lie in this range keeps them
-DEFAULT_HEIGHT = 1.7  # metres, for any other
-FLATTEST = 1e-3  # height over width, below which there is nothing to stand up
+from vidanimator.model.welding import Edges, face_areas, face_edges
 
 
 @dataclass(frozen=True)
@@ -38,32 +32,3 @@ class Character:
         """A third of the faces around each point, and never quite 0."""
         shares = np.repeat(face_areas(self.points, self.faces) / 3, 3)
         return np.bincount(self.faces.ravel(), shares, len(self.points)) + 1e-12
-
-
-def stand_upright(mesh: Mesh, up: str, forward: str, height: float | None = None) -> Character:
-    """`up` and `forward` name the directions in the file that become +Y and +Z. `height` is metres."""
-    if (up, forward) not in ORIENTATIONS:
-        raise InputError(f"character.up ({up}) and character.forward ({forward}) must lie along different axes.")
-    turn = ORIENTATIONS[up, forward]
-    turned = mesh.vertices @ turn.T
-    low, high = turned.min(axis=0), turned.max(axis=0)
-    size = float(high[1] - low[1])
-    if size <= FLATTEST * np.max(high - low):
-        raise InputError(f"The character is flat along its up axis ({up}); set character.up to another axis.")
-    origin = np.array([(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2])
-    height = height or (size if SENSIBLE_HEIGHTS[0] <= size <= SENSIBLE_HEIGHTS[1] else DEFAULT_HEIGHT)
-    points, welds = weld((turned - origin) / size)
-    faces = welds[mesh.faces].astype(np.int32)
-    pieces = components(len(points), face_edges(faces))
-    return Character(
-        mesh.moved(turn, height / size, -origin * height / size),
-        up,
-        forward,
-        height,
-        np.column_stack([turn, -origin]) / size,
-        points,
-        faces,
-        welds,
-        pieces,
-        bridge_pieces(points, pieces),
-    )

@@ -30,6 +30,14 @@ def world_to_local(parents: Sequence[int], turns: Turns) -> Quaternions:
     return continuous(quaternions.reshape(*turns.shape[:2], 4))
 
 
+def affine(
+    turns: Float[np.ndarray, "*batch 3 3"], positions: Float[np.ndarray, "*batch 3"]
+) -> Float[np.ndarray, "*batch 4 4"]:
+    matrices = np.tile(np.eye(4), (*positions.shape[:-1], 1, 1))
+    matrices[..., :3, :3], matrices[..., :3, 3] = turns, positions
+    return matrices
+
+
 def continuous(rotations: Quaternions) -> Quaternions:
     """The same rotations, each quaternion in the hemisphere of the one a frame before it."""
     flips = np.where(np.sum(rotations[1:] * rotations[:-1], axis=-1) < 0, -1.0, 1.0)

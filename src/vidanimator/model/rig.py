@@ -1,9 +1,14 @@
 """Which body part each region of a character follows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from jaxtyping import Float, Int
+
+from vidanimator.model.character import Character
+from vidanimator.model.human.joints import JOINTS
+from vidanimator.model.mesh import Mesh
 
 
 @dataclass(frozen=True)
@@ -16,8 +21,13 @@ class Rig:
     fitted: Int[np.ndarray, " points"]  # each point's strongest part
     limbs: Int[np.ndarray, " points"]  # 0, or the number of a limb that the joints do not describe, such as a foreleg
     pinned: tuple[int, ...] = ()  # the joints that a patch has placed, which hold whatever their part's shape
+    parts: tuple[str, ...] = JOINTS  # the role of each column of `weights`, and each row of `joints`
 
     @property
     def labels(self) -> Int[np.ndarray, " points"]:
         """Each point's strongest part."""
         return self.weights.argmax(axis=1)
+
+
+# Stands a mesh up along the given `up` and `forward`, and rigs it: what another stage is handed if it needs that done.
+RigMesh = Callable[[Mesh, str, str], tuple[Character, Rig]]

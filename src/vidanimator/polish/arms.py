@@ -8,19 +8,18 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 from scipy.spatial.transform import Rotation
 
-from vidanimator.model.human.joints import ARMS
+from vidanimator.model.roles import ARM
 from vidanimator.polish.curves import differences, envelope
 from vidanimator.polish.obstacles import Obstacle, sample_body
 from vidanimator.polish.posed import Posed
+from vidanimator.polish.settings import PolishSettings
 
 PROBES = 36  # points on an arm that are kept clear
 GAP = 0.003  # heights of air kept between a probe and the body
 STEPS = 12
 LARGEST_STEP = 0.25  # radians
-STIFFNESS = 5.0  # a probe's depth costs as much as moving the whole arm this many times as far
-UPPER_ARM_SHARE = 0.04  # of that: flesh gives, and an upper arm may press into the side
+UPPER_ARM_SHARE = 0.04  # of the arm's stiffness: flesh gives, and an upper arm may press into the side
 TURN_COST = 0.02  # of a squared radian, against a squared arm's length
-EASE = 0.09  # seconds over which the turns are smoothed
 
 
 @dataclass(frozen=True)
@@ -32,32 +31,31 @@ class _Arm:
     length: float
 
 
-def clear_arms(posed: Posed, faces: Int[np.ndarray, "faces 3"], body: bool, floor: bool) -> Posed:
-    skin = posed.skin
-    hosts = skin.hosts or skin.parents
-    sampled = sample_body(posed, faces, solid=body)
-    bones, obstacles = sampled.bones, sampled.obstacles
-    for shoulder, part in enumerate(skin.parts):
-        carried = skin.carried_by(shoulder)
-        if part in ARMS and skin.parts[hosts[shoulder]] not in ARMS and ARMS.issuperset(skin.parts[b] for b in carried):
+def clear_arms(posed: Posed, settings: PolishSettings) -> Posed:
+    anatomy, body = posed.anatomy, sample_body(posed.anatomy, solid=settings.arms)
+    for carried in anatomy.limbs(ARM):
+        if ARM.issuperset(anatomy.parts[bone] for bone in carried):
+            joints = anatomy.driven(carried)
             # The first samples cover the arm evenly, and its outline adds the fingertips.
-            own = np.flatnonzero(np.isin(bones, carried))[:PROBES]
-            tips = posed.outline(carried[-1:])
+            own = np.flatnonzero(np.isin(body.bones, carried))[:PROBES]
+            tips = posed.outline(anatomy.led_by(joints[-1]))
             tips = tips[:: max(len(tips) // (PROBES // 3), 1)]
-            probes = np.concatenate([sampled.points[own], posed.vertices[tips]])
+            probes = np.concatenate([body.points[own], anatomy.vertices[tips]])
             if len(probes):
-                length = float(np.linalg.norm(probes - skin.heads[shoulder], axis=1).max())
-                arm = _Arm(shoulder, carried[:2][-1], probes, np.append(bones[own], skin.bones[tips, 0]), length)
-                posed = _clear_arm(posed, arm, obstacles, floor)
+                length = float(np.linalg.norm(probes - anatomy.heads[joints[0]], axis=1).max())
+                arm = _Arm(
+                    joints[0], joints[:2][-1], probes, np.append(body.bones[own], anatomy.strongest[tips]), length
+                )
+                posed = _clear_arm(posed, arm, body.obstacles, settings)
     return posed
 
 
-def _clear_arm(posed: Posed, arm: _Arm, obstacles: list[Obstacle], floor: bool) -> Posed:
+def _clear_arm(posed: Posed, arm: _Arm, obstacles: list[Obstacle], settings: PolishSettings) -> Posed:
     """Gauss-Newton over the whole clip. The unknowns are two rotation vectors a frame, in the trunk's frame."""
-    frames, count = len(posed.turns), len(arm.probes)
-    trunk = posed.turns[:, (posed.skin.hosts or posed.skin.parents)[arm.shoulder]]
-    lower = arm.bones != arm.shoulder
-    stiffness = STIFFNESS * np.where(lower | (not lower.any()), 1, UPPER_ARM_SHARE) / arm.length
+    frames, count, ease = len(posed.turns), len(arm.probes), settings.arm_smoothing * posed.fps
+    trunk = posed.turns[:, posed.anatomy.hosts[arm.shoulder]]
+    lower = posed.anatomy.leaders[arm.bones] != arm.shoulder
+    stiffness = settings.arm_stiffness * np.where(lower | (not lower.any()), 1, UPPER_ARM_SHARE) / arm.length
     # What is already close at rest, such as an armpit, may stay so.
     wanted = [np.minimum(GAP * posed.height, obstacle.measure(arm.probes)) for obstacle in obstacles]
 
@@ -78,11 +76,11 @@ def _clear_arm(posed: Posed, arm: _Arm, obstacles: list[Obstacle], floor: bool) 
     frame, probe, axis = np.indices((frames, count, 3))[:, :, ::3].reshape(3, -1)
     moves = slopes(now, points, frame, probe, np.eye(3)[axis]).reshape(frames, -1, 6) / arm.length
     costs = moves.swapaxes(1, 2) @ moves * 3 / moves.shape[1] + TURN_COST * np.eye(6)
-    acceleration = differences(frames, 2) * (EASE * posed.fps) ** 2
+    acceleration = differences(frames, 2) * ease**2
     prior = sparse.bsr_array((costs, np.arange(frames), np.arange(frames + 1))).tocsr()
     prior += sparse.kron(acceleration.T @ acceleration, costs.mean(axis=0))
     for step in range(STEPS):
-        frame, probe, depths, ways = _intrusions(now, points, obstacles, wanted, floor)
+        frame, probe, depths, ways = _intrusions(now, points, obstacles, wanted, settings.floor)
         if not len(frame) and step == 0:
             break
         values = slopes(now, points, frame, probe, ways) * stiffness[probe, None]
@@ -91,9 +89,7 @@ def _clear_arm(posed: Posed, arm: _Arm, obstacles: list[Obstacle], floor: bool) 
         pull = rows.T @ (depths * stiffness[probe]) - prior @ unknowns.ravel()
         # Later steps are shorter, or probes would go in and out of contact for ever.
         change = splu((rows.T @ rows + (1 + step) * prior).tocsc(), "NATURAL").solve(pull).reshape(frames, 6)
-        unknowns += (
-            change / envelope(np.maximum(np.abs(change).max(axis=1) / LARGEST_STEP, 1), EASE * posed.fps)[:, None]
-        )
+        unknowns += change / envelope(np.maximum(np.abs(change).max(axis=1) / LARGEST_STEP, 1), ease)[:, None]
         now, points = corrected(unknowns)
     return now
 

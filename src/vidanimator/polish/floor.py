@@ -8,10 +8,10 @@ from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
 from vidanimator.model.kinematics import lessen_tilt, swing
+from vidanimator.model.retargeting.stance import Leg
 from vidanimator.polish.curves import envelope, smoothed
 from vidanimator.polish.posed import Posed
 from vidanimator.polish.reach import ankle_path, overreach, reach_for
-from vidanimator.transfer.stance import Leg
 
 EASE = 0.06  # seconds over which a lift is smoothed
 TILT_EASE = 0.12  # the same, for the hips' lean
@@ -23,36 +23,42 @@ UP = np.array([0.0, 1.0, 0.0])
 
 def raise_tail(posed: Posed) -> Posed:
     """Lean the hips less wherever that lifts what they hold off the floor. Spine and legs stay as they are."""
+    hips = posed.anatomy.skeleton.hips
+    pelvis = posed.anatomy.led_by(hips)
 
     def eased(share: np.ndarray) -> Posed:
-        turns = posed.turns.copy()
-        turns[:, 0] = lessen_tilt(turns[:, 0], 1 - share)
-        return replace(posed, turns=turns)
+        turns, positions = posed.turns.copy(), posed.positions.copy()
+        upright = posed.facing(hips, lessen_tilt(turns[:, hips], 1 - share))
+        turns[:, pelvis], positions[:, pelvis] = upright.turns[:, pelvis], upright.positions[:, pelvis]
+        return replace(posed, turns=turns, positions=positions)
 
-    return _ease_until_clear(posed, posed.outline([0]), eased)
+    return _ease_until_clear(posed, posed.outline(pelvis), eased)
 
 
 def raise_head(posed: Posed) -> Posed:
     """Bow less wherever a large head would go through the floor."""
-    spine, head = (posed.skin.names.index(name) for name in ("Spine", "Head"))
-    if head not in posed.skin.carried_by(spine):
+    skeleton = posed.anatomy.skeleton
+    if not {"Spine", "Head"}.issubset(skeleton.roles):
+        return posed
+    spine, head = skeleton.index("Spine"), skeleton.index("Head")
+    if head not in skeleton.carried_by(spine):
         return posed
     lean = Rotation.from_matrix(swing(posed.turns[:, head, :, 1], UP[None])).as_rotvec()
 
     def eased(share: np.ndarray) -> Posed:
         return posed.turned(spine, Rotation.from_rotvec(MOST_UNBOWED * share[:, None] * lean).as_matrix())
 
-    return _ease_until_clear(posed, posed.outline([head]), eased)
+    return _ease_until_clear(posed, posed.outline(posed.anatomy.led_by(head)), eased)
 
 
 def lift_body(posed: Posed, legs: list[Leg]) -> Posed:
     """Raise the body until nothing is under the floor, leaving the feet where they are while they can reach."""
     stepping = {bone for leg in legs for bone in leg.bones}
-    body = posed.outline([bone for bone in range(len(posed.skin.names)) if bone not in stepping])
+    body = posed.outline([bone for bone in posed.anatomy.body if bone not in stepping])
     depth = -posed.heights(body).min(axis=1, initial=np.inf)
     if depth.max() > SLACK * posed.height:
         targets = [ankle_path(posed, leg) for leg in legs]
-        posed = posed.moved(0, np.outer(envelope(depth.clip(min=0), EASE * posed.fps), UP))
+        posed = posed.travelled(np.outer(envelope(depth.clip(min=0), EASE * posed.fps), UP))
         for leg, target in zip(legs, targets, strict=True):
             rise = envelope(overreach(posed, leg, target), EASE * posed.fps)
             posed = reach_for(posed, leg, target + np.outer(rise, UP))
@@ -61,14 +67,14 @@ def lift_body(posed: Posed, legs: list[Leg]) -> Posed:
 
 def clear_floor(posed: Posed) -> Posed:
     """Shift the whole character by the little that the other steps leave under the floor."""
-    depth = -posed.heights(posed.outline(list(range(len(posed.skin.names))))).min(axis=1) - SLACK * posed.height
-    return posed.moved(0, np.outer(envelope(depth.clip(min=0), EASE * posed.fps / 2), UP))
+    depth = -posed.heights(posed.outline(posed.anatomy.body)).min(axis=1) - SLACK * posed.height
+    return posed.travelled(np.outer(envelope(depth.clip(min=0), EASE * posed.fps / 2), UP))
 
 
 def rest_on_floor(posed: Posed, flight: Float[np.ndarray, " frames"]) -> Posed:
     """Put a legless character's lowest point `flight` above the floor."""
-    lowest = posed.heights(posed.outline(list(range(len(posed.skin.names))))).min(axis=1)
-    return posed.moved(0, np.outer(flight - smoothed(lowest, EASE * posed.fps / 2), UP))
+    lowest = posed.heights(posed.outline(posed.anatomy.body)).min(axis=1)
+    return posed.travelled(np.outer(flight - smoothed(lowest, EASE * posed.fps / 2), UP))
 
 
 def _ease_until_clear(posed: Posed, points: np.ndarray, eased: Callable[[np.ndarray], Posed]) -> Posed:

@@ -7,7 +7,7 @@ from jaxtyping import Float, Int
 from scipy import ndimage
 
 from vidanimator.compiling import compiled
-from vidanimator.model.human.joints import INDEX
+from vidanimator.model.retargeting.anatomy import Anatomy
 from vidanimator.model.sampling import Surface, sample_surfaces
 from vidanimator.polish.posed import Posed
 from vidanimator.seed import SEED
@@ -15,7 +15,7 @@ from vidanimator.seed import SEED
 SAMPLES = 1400
 CELLS = 36  # along the longest side of a field
 MARGIN = 0.01  # heights of air around a solid that its field covers
-# Each obstacle's parts. It is carried by the first.
+# Each obstacle's parts. It is carried by the first that the skeleton has.
 _GROUPS = (("Hips", "Spine"), ("Spine1",), ("Spine2", "LeftShoulder", "RightShoulder", "Neck"), ("Head",))
 
 
@@ -33,7 +33,9 @@ class Obstacle:
         self, posed: Posed, points: Float[np.ndarray, "frames points 3"]
     ) -> Float[np.ndarray, "frames points 3"]:
         """Where world points lie about the solid at rest."""
-        return (points - posed.positions[:, self.bone, None]) @ posed.turns[:, self.bone] + posed.skin.heads[self.bone]
+        return (points - posed.positions[:, self.bone, None]) @ posed.turns[:, self.bone] + posed.anatomy.heads[
+            self.bone
+        ]
 
     def measure(self, points: Float[np.ndarray, "*batch 3"]) -> Float[np.ndarray, "*batch"]:
         """Infinite beyond the field."""
@@ -56,14 +58,15 @@ class Body:
     obstacles: list[Obstacle]
 
 
-def sample_body(posed: Posed, faces: Int[np.ndarray, "faces 3"], solid: bool) -> Body:
+def sample_body(anatomy: Anatomy, solid: bool) -> Body:
     """Without `solid`, there are no obstacles."""
-    surface = sample_surfaces(posed.vertices, faces, SAMPLES, np.random.default_rng(SEED))[0]
-    bones = posed.skin.bones[surface.corners[np.arange(SAMPLES), surface.barycentric.argmax(axis=1)], 0]
-    parts, obstacles = np.array(posed.skin.parts)[bones], []
+    surface = sample_surfaces(anatomy.vertices, anatomy.faces, SAMPLES, np.random.default_rng(SEED))[0]
+    bones = anatomy.strongest[surface.corners[np.arange(SAMPLES), surface.barycentric.argmax(axis=1)]]
+    obstacles = []
     for group in _GROUPS if solid else ():
-        if np.sum(own := np.isin(parts, [INDEX[name] for name in group])) > 8:
-            obstacles.append(_obstacle(posed.skin.names.index(group[0]), surface, own, MARGIN * posed.height))
+        if np.sum(own := np.array([part in group for part in anatomy.parts])[bones]) > 8:
+            carrier = anatomy.skeleton.index(next(role for role in group if role in anatomy.parts))
+            obstacles.append(_obstacle(carrier, surface, own, MARGIN * anatomy.height))
     return Body(surface.points, bones, obstacles)
 
 

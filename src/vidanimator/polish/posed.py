@@ -1,4 +1,4 @@
-"""An animation in world space, as the polish steps change it, with a few points that stand in for the mesh."""
+"""A clip in world space, as the polish steps change it, with a few points that stand in for the mesh."""
 
 from dataclasses import dataclass, replace
 from itertools import product
@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 from jaxtyping import Float, Int
 
-from vidanimator.model.animation import Skin
 from vidanimator.model.kinematics import Positions, Turns
+from vidanimator.model.retargeting.anatomy import Anatomy
 from vidanimator.model.welding import grid_cells
 from vidanimator.seed import SEED
 
@@ -19,20 +19,22 @@ BLENDED = 0.9  # a vertex whose strongest bone weighs less bends with a joint, a
 
 @dataclass(frozen=True)
 class Posed:
-    skin: Skin
-    vertices: Float[np.ndarray, "vertices 3"]  # at rest, metres
-    height: float  # metres
+    anatomy: Anatomy
     fps: float
-    turns: Turns
+    turns: Turns  # each bone's turn away from its rest
     positions: Positions
+
+    @property
+    def height(self) -> float:
+        return self.anatomy.height
 
     def points(
         self, chosen: Int[np.ndarray, " points"], axes: slice = slice(3)
     ) -> Float[np.ndarray, "frames points axes"]:
         """Where the chosen vertices are in every frame."""
-        weights = self.skin.matrix()[chosen].toarray()
+        weights = self.anatomy.skin.matrix()[chosen].toarray()
         used = np.flatnonzero(weights.any(axis=0))
-        offsets = self.vertices[chosen, None] - self.skin.heads[used]
+        offsets = self.anatomy.vertices[chosen, None] - self.anatomy.heads[used]
         rest = np.concatenate([offsets, np.ones((*offsets.shape[:2], 1))], axis=2) * weights[:, used, None]
         maps = np.concatenate([self.turns[:, used], self.positions[:, used, :, None]], axis=3)[:, :, axes]
         return np.tensordot(maps, rest, axes=([1, 3], [1, 2])).swapaxes(1, 2)
@@ -41,7 +43,7 @@ class Posed:
         self, points: Float[np.ndarray, "points 3"], bones: Int[np.ndarray, " points"]
     ) -> Float[np.ndarray, "frames points 3"]:
         """Where points at rest go, each fixed to one bone."""
-        offsets = points - self.skin.heads[bones]
+        offsets = points - self.anatomy.heads[bones]
         return self.positions[:, bones] + np.einsum("fpab,pb->fpa", self.turns[:, bones], offsets)
 
     def heights(self, chosen: Int[np.ndarray, " points"]) -> Float[np.ndarray, "frames points"]:
@@ -49,16 +51,16 @@ class Posed:
 
     def outline(self, bones: list[int]) -> Int[np.ndarray, " points"]:
         """The vertices that stick out furthest from each bone's region: the only ones that can touch a floor."""
-        found, blended = [np.zeros(0, np.int64)], self.skin.weights[:, 0] < BLENDED
+        found, blended = [np.zeros(0, np.int64)], self.anatomy.firmness < BLENDED
         for bone, region in product(bones, (blended, ~blended)):
-            if len(own := np.flatnonzero((self.skin.bones[:, 0] == bone) & region)):
-                own = own[grid_cells(self.vertices[own], OUTLINE_CELL * self.height)[0]]
-                found.append(own[np.unique((OUTLINE_WAYS @ self.vertices[own].T).argmax(axis=1))])
+            if len(own := np.flatnonzero((self.anatomy.strongest == bone) & region)):
+                own = own[grid_cells(self.anatomy.vertices[own], OUTLINE_CELL * self.height)[0]]
+                found.append(own[np.unique((OUTLINE_WAYS @ self.anatomy.vertices[own].T).argmax(axis=1))])
         return np.concatenate(found)
 
     def turned(self, bone: int, turn: Float[np.ndarray, "frames 3 3"]) -> "Posed":
         """With the bone, and all that it carries, turned about its head."""
-        carried, turns, positions = self.skin.carried_by(bone), self.turns.copy(), self.positions.copy()
+        carried, turns, positions = self.anatomy.skeleton.carried_by(bone), self.turns.copy(), self.positions.copy()
         head = self.positions[:, bone, None]
         turns[:, carried] = turn[:, None] @ turns[:, carried]
         positions[:, carried] = head + (positions[:, carried] - head) @ turn.swapaxes(1, 2)
@@ -67,8 +69,12 @@ class Posed:
     def moved(self, bone: int, shift: Float[np.ndarray, "frames 3"]) -> "Posed":
         """With the bone, and all that it carries, shifted."""
         positions = self.positions.copy()
-        positions[:, self.skin.carried_by(bone)] += shift[:, None]
+        positions[:, self.anatomy.skeleton.carried_by(bone)] += shift[:, None]
         return replace(self, positions=positions)
+
+    def travelled(self, shift: Float[np.ndarray, "frames 3"]) -> "Posed":
+        """With the whole body shifted."""
+        return self.moved(self.anatomy.skeleton.hips, shift)
 
     def facing(self, bone: int, turn: Float[np.ndarray, "frames 3 3"]) -> "Posed":
         """With the bone's world rotation set to `turn`; what it carries turns with it."""

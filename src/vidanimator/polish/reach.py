@@ -4,10 +4,10 @@ import numpy as np
 from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
-from vidanimator.model.human.joints import JOINTS
 from vidanimator.model.kinematics import swing
+from vidanimator.model.retargeting.stance import Leg
+from vidanimator.model.roles import both_sides
 from vidanimator.polish.posed import Posed
-from vidanimator.transfer.stance import Leg
 
 # Near full reach a knee turns very fast for very little length, which pops. So the knee's angle is damped, by this
 # share of the leg's length per radian, and the leg's two segments stretch or shrink by what is left.
@@ -21,13 +21,13 @@ def ankle_path(posed: Posed, leg: Leg) -> Float[np.ndarray, "frames 3"]:
     foot = _bone(posed, leg, "Foot")
     if foot is not None:
         return posed.positions[:, foot]
-    last = leg.bones[-1]
-    return posed.positions[:, last] - posed.turns[:, last, :, 1] * posed.skin.heads[last, 1]
+    last = leg.joints[-1]
+    return posed.positions[:, last] - posed.turns[:, last, :, 1] * posed.anatomy.heads[last, 1]
 
 
 def overreach(posed: Posed, leg: Leg, target: Float[np.ndarray, "frames 3"]) -> Float[np.ndarray, " frames"]:
     """About how much nearer in height the hip and `target` must come for the leg to reach it."""
-    path = np.concatenate([posed.positions[:, leg.bones[:2]], ankle_path(posed, leg)[:, None]], axis=1)
+    path = np.concatenate([posed.positions[:, leg.joints[:2]], ankle_path(posed, leg)[:, None]], axis=1)
     length = np.linalg.norm(np.diff(path, axis=1), axis=2).sum(axis=1) * (1 + STRETCH)
     reach = path[:, 0] - target
     return (np.linalg.norm(reach, axis=1) - length).clip(min=0) * np.clip(reach[:, 1] / (length + 1e-9), 0, 1)
@@ -35,7 +35,7 @@ def overreach(posed: Posed, leg: Leg, target: Float[np.ndarray, "frames 3"]) -> 
 
 def reach_for(posed: Posed, leg: Leg, target: Float[np.ndarray, "frames 3"]) -> Posed:
     """Put the leg's ankle on `target`. The foot keeps its rotation."""
-    hip, knee, foot = leg.bones[0], _bone(posed, leg, "Leg"), _bone(posed, leg, "Foot")
+    hip, knee, foot = leg.joints[0], _bone(posed, leg, "Leg"), _bone(posed, leg, "Foot")
     sole = None if foot is None else posed.turns[:, foot]
     socket = posed.positions[:, hip]
     if knee is not None:
@@ -48,11 +48,11 @@ def reach_for(posed: Posed, leg: Leg, target: Float[np.ndarray, "frames 3"]) -> 
 
 
 def _knee_turn(posed: Posed, leg: Leg, knee: int, wanted: np.ndarray) -> Float[np.ndarray, "frames 3 3"]:
-    thigh = posed.positions[:, knee] - posed.positions[:, leg.bones[0]]
+    thigh = posed.positions[:, knee] - posed.positions[:, leg.joints[0]]
     shin = ankle_path(posed, leg) - posed.positions[:, knee]
     upper, lower = np.linalg.norm(thigh, axis=1), np.linalg.norm(shin, axis=1)
     # The thigh's own X is the hinge of a straight leg, which has no plane of its own.
-    hinge = np.cross(thigh, shin) + 0.1 * (upper * lower)[:, None] * posed.turns[:, leg.bones[0], :, 0]
+    hinge = np.cross(thigh, shin) + 0.1 * (upper * lower)[:, None] * posed.turns[:, leg.joints[0], :, 0]
     hinge /= np.linalg.norm(hinge, axis=1, keepdims=True) + 1e-12
     bend = np.arctan2(np.sum(np.cross(thigh, shin) * hinge, axis=1), np.sum(thigh * shin, axis=1))
 
@@ -66,5 +66,5 @@ def _knee_turn(posed: Posed, leg: Leg, knee: int, wanted: np.ndarray) -> Float[n
 
 
 def _bone(posed: Posed, leg: Leg, part: str) -> int | None:
-    named = (bone for bone in leg.bones[1:] if JOINTS[posed.skin.parts[bone]] in ("Left" + part, "Right" + part))
+    named = (bone for bone in leg.joints[1:] if posed.anatomy.parts[bone] in both_sides(part))
     return next(named, None)

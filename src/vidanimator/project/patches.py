@@ -17,7 +17,8 @@ from vidanimator.edits.patches import (
     RigPatch,
     WeightPatch,
 )
-from vidanimator.model.human.joints import JOINTS, SIDES
+from vidanimator.model.human.joints import JOINTS
+from vidanimator.model.roles import SIDES
 from vidanimator.project import values
 from vidanimator.project.values import Raw, Reader
 

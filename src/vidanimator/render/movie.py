@@ -1,4 +1,4 @@
-"""Renders an animation to a video file."""
+"""Renders a performance's first take to a video file."""
 
 import os
 from collections import deque
@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
+from vidanimator.formats.mesh.pieces import merge
 from vidanimator.formats.video.gif import write_gif
 from vidanimator.formats.video.writer import MP4, WEBM, write_video
-from vidanimator.model.animation import Animation
-from vidanimator.model.mesh import Mesh
+from vidanimator.model.performance import Performance
 from vidanimator.render.camera import Camera
 from vidanimator.render.picture import Painter, Picture
 from vidanimator.render.settings import RenderSettings
@@ -28,34 +28,33 @@ PALETTE_FRAMES = 8  # spread over the clip
 
 
 def render_movie(
-    mesh: Mesh,
-    animation: Animation,
+    performance: Performance,
     path: Path,
     settings: RenderSettings,
     source: Path | None = None,
     reporter: Reporter = SILENT,
 ) -> None:
-    """Write an MP4, a WebM or a GIF, by the suffix. `source` is the video that the animation came from."""
-    frames = np.arange(animation.frames)
+    """Write an MP4, a WebM or a GIF, by the suffix. `source` is the video that the performance came from."""
+    lead = performance.lead()
+    frames = np.arange(lead.frames)
     if path.suffix == ".gif":
-        scale, step = min(GIF_SIDE / max(settings.width, settings.height), 1), int(np.ceil(animation.fps / GIF_FPS))
+        scale, step = min(GIF_SIDE / max(settings.width, settings.height), 1), int(np.ceil(lead.fps / GIF_FPS))
         small = replace(settings, width=round(settings.width * scale), height=round(settings.height * scale))
-        film = Film(mesh, animation, small, source, reporter)
+        film = Film(performance, small, source, reporter)
         samples = list(film.pictures(frames[:: len(frames) // PALETTE_FRAMES + 1]))
-        write_gif(film.pictures(frames[::step], reporter), animation.fps / step, path, samples)
+        write_gif(film.pictures(frames[::step], reporter), lead.fps / step, path, samples)
     else:
         encoding = WEBM if path.suffix == ".webm" else MP4
-        film = Film(mesh, animation, settings, source, reporter, alpha=encoding is WEBM)
-        write_video(encoding, film.pictures(frames, reporter), animation.fps, path, source, animation.start, reporter)
+        film = Film(performance, settings, source, reporter, alpha=encoding is WEBM)
+        write_video(encoding, film.pictures(frames, reporter), lead.fps, path, source, lead.start, reporter)
 
 
 class Film:
-    """An animation, staged and ready to draw. Without `alpha`, a transparent scene shows its background colour."""
+    """A performance, staged and ready to draw. Without `alpha`, a transparent scene shows its background colour."""
 
     def __init__(
         self,
-        mesh: Mesh,
-        animation: Animation,
+        performance: Performance,
         settings: RenderSettings,
         source: Path | None = None,
         reporter: Reporter = SILENT,
@@ -63,16 +62,17 @@ class Film:
         alpha: bool = True,
         cameras: list[Camera] | None = None,
     ) -> None:
-        reporter.progress(0, animation.frames)
+        lead, mesh = performance.lead(), merge([actor.mesh for actor in performance.actors])
+        reporter.progress(0, lead.frames)
         self._size = width, height = settings.width + settings.width % 2, settings.height + settings.height % 2
         self._beside = None
         if settings.side_by_side and source:
             pane, (width, height) = split_picture(self._size, source)
             self._beside = source, pane
-        staging = stage(mesh, animation, replace(settings, width=width, height=height), reporter, cameras)
+        staging = stage(performance, replace(settings, width=width, height=height), reporter, cameras)
         scene = staging.scene if alpha else replace(staging.scene, look=replace(staging.scene.look, transparent=False))
-        self._animation, self._cameras, self._painter = animation, staging.cameras, Painter(mesh, width, height, scene)
-        self._weights, self._transforms = animation.skin.matrix()[self._painter.sources], animation.transforms()
+        self._times, self._cameras, self._painter = lead.times, staging.cameras, Painter(mesh, width, height, scene)
+        self._weights, self._transforms = performance.weights()[self._painter.sources], performance.transforms()
         faces = len(mesh.faces) + (len(scene.props.faces) if scene.props else 0)
         self._threads = max(min(os.cpu_count() or 1, MAX_THREADS, FACES_IN_FLIGHT // faces), 1)
 
@@ -82,8 +82,7 @@ class Film:
         if self._beside is None:
             return drawn
         source, pane = self._beside
-        times = self._animation.start + frames / self._animation.fps
-        return joined(source_panes(source, times, pane), drawn, self._size)
+        return joined(source_panes(source, self._times[frames], pane), drawn, self._size)
 
     def _drawn(self, frames: np.ndarray, reporter: Reporter) -> Iterator[Picture]:
         with ThreadPoolExecutor(self._threads) as pool:

@@ -6,8 +6,8 @@ from scipy import sparse
 
 from vidanimator.formats.mesh.normals import unit, with_normals
 from vidanimator.formats.mesh.pieces import merge
-from vidanimator.model.animation import skin_points
 from vidanimator.model.mesh import Mesh
+from vidanimator.model.skin import skin_points
 from vidanimator.render.camera import Camera, Points
 from vidanimator.render.looks import Look
 from vidanimator.render.raster.coverage import (

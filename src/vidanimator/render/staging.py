@@ -1,14 +1,15 @@
-"""Puts an animation in its scene, under its camera. The result is data, for this renderer or for another."""
+"""Puts a performance in its scene, under its camera. The result is data, for this renderer or for another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
 from vidanimator.formats.meshes import read_mesh
-from vidanimator.model.animation import Animation, skin_points
 from vidanimator.model.mesh import Mesh
+from vidanimator.model.performance import Performance, middle_path
+from vidanimator.model.skin import skin_points
 from vidanimator.render.camera import Camera, Points, frame_poses
 from vidanimator.render.looks import LOOKS
 from vidanimator.render.moves import camera_angles
@@ -23,16 +24,16 @@ HIDDEN = 0.2  # the share of them above which that is warned of: passing behind 
 
 @dataclass(frozen=True)
 class Staging:
-    """Everything is in the animation's own metres."""
+    """Everything is in the performance's own metres."""
 
     scene: Scene
     cameras: list[Camera]  # one for each frame
-    size: float  # the character's largest extent
+    size: float  # the largest extent of any actor
     width: int
     height: int
 
     def backdrop(self) -> Mesh | None:
-        """All that is drawn besides the character."""
+        """All that is drawn besides the actors."""
         return self.scene.scenery or self.scene.props
 
     def describe(self) -> dict[str, Any]:
@@ -49,17 +50,18 @@ class Staging:
 
 
 def stage(
-    mesh: Mesh,
-    animation: Animation,
+    performance: Performance,
     settings: RenderSettings,
     reporter: Reporter = SILENT,
     cameras: list[Camera] | None = None,
 ) -> Staging:
-    """`cameras`, one for each frame, stand in for those that would frame this animation alone."""
-    weights, chosen = animation.skin.matrix(), settings.scene
-    poses = (skin_points(mesh.vertices, weights, pose) for pose in animation.transforms())
-    cameras = cameras or film_poses(poses, animation.start, animation.frames, animation.fps, settings)
-    size, path = character_size(mesh), animation.translations[:, 0] * (1, 0, 1)
+    """`cameras`, one for each frame, stand in for those that would frame this performance alone."""
+    lead, chosen = performance.lead(), settings.scene
+    cameras = cameras or film_poses(posed_vertices(performance), lead.start, lead.frames, lead.fps, settings)
+    size, path = (
+        max(character_size(actor.mesh) for actor in performance.actors),
+        middle_path(performance.take()) * (1, 0, 1),
+    )
     if chosen.path:
         shift = path[0] - chosen.scale * np.array(chosen.spot)
         props = read_mesh(chosen.path, reporter).moved(np.eye(3), chosen.scale, shift)
@@ -73,6 +75,12 @@ def stage(
         eyes = np.array([each.eye for each in cameras])
         scene = Scene(LOOKS[chosen.option], build_set(chosen.option, size, path, eyes))
     return Staging(scene, cameras, size, settings.width, settings.height)
+
+
+def posed_vertices(performance: Performance, frames: np.ndarray | slice = slice(None)) -> Iterator[Points]:
+    """All the actors' vertices in each of `frames`."""
+    vertices, weights = np.concatenate([actor.mesh.vertices for actor in performance.actors]), performance.weights()
+    return (skin_points(vertices, weights, pose) for pose in performance.transforms()[frames])
 
 
 def film_poses(

@@ -1,1 +1,1 @@
-"""The network that predicts weights and joints, and its refinement. Private."""
+"""From a mesh to an actor: standing it up, predicting weights and joints, and making bones. Private."""

@@ -6,7 +6,8 @@ import numpy as np
 from jaxtyping import Float, Int
 from scipy.spatial import KDTree
 
-from vidanimator.model.human.joints import SIDES, side_joints
+from vidanimator.model.human.joints import side_joints
+from vidanimator.model.roles import SIDES
 from vidanimator.model.welding import Points, components
 from vidanimator.rigging.labels import FORELEGS
 

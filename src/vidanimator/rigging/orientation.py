@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from vidanimator.model.axes import DIRECTIONS, ORIENTATIONS
+from vidanimator.model.axes import CONVENTION, DIRECTIONS, ORIENTATIONS
 from vidanimator.model.mesh import Mesh
 from vidanimator.model.sampling import sample_surfaces
 from vidanimator.networks.devices import choose_device
@@ -17,7 +17,6 @@ from vidanimator.rigging.networks import OrientationNetwork
 from vidanimator.seed import SEED
 
 WEIGHTS_FILE = Path(__file__).with_name("orientation.npz")
-CONVENTION = ("y", "z")  # glTF's, to which the readers bring every format that states its axes
 # The way that files usually face, for each up axis: Z-up programs have characters face -Y.
 USUAL_FORWARD = {"y": "z", "z": "-y", "x": "z", "-y": "z", "-z": "y", "-x": "z"}
 # How much each up axis is believed beforehand. Files are Y up or Z up, so any other needs strong evidence.

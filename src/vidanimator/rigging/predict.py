@@ -18,6 +18,7 @@ from vidanimator.rigging.labels import LABEL_MIRROR, PART_OF_LABEL, labels_to_pa
 from vidanimator.rigging.limbs import drop_strays, number_limbs
 from vidanimator.rigging.networks import RigNetwork
 from vidanimator.rigging.refine import spread_weights
+from vidanimator.rigging.settings import RiggingSettings
 from vidanimator.seed import SEED
 
 WEIGHTS_FILE = Path(__file__).with_name("rig.npz")
@@ -25,7 +26,12 @@ DRAWS = 4  # sets of samples; the network sees each as it is and mirrored, and i
 _FLIP = np.array([-1.0, 1.0, 1.0])
 
 
-def predict_rig(character: Character, weights_file: Path = WEIGHTS_FILE, device: str = "auto") -> Rig:
+def predict_rig(
+    character: Character,
+    settings: RiggingSettings = RiggingSettings(),
+    weights_file: Path = WEIGHTS_FILE,
+    device: str = "auto",
+) -> Rig:
     surfaces = sample_surfaces(character.points, character.faces, SAMPLES, np.random.default_rng(SEED), DRAWS)
     clouds = [make_cloud(surface) for surface in surfaces]
     place = choose_device(device)
@@ -39,7 +45,7 @@ def predict_rig(character: Character, weights_file: Path = WEIGHTS_FILE, device:
 
     surface = join_surfaces(surfaces)
     sampled = drop_strays(surface.points, sampled)
-    weights = spread_weights(character, surface, sampled)
+    weights = spread_weights(character, surface, sampled, settings)
     parts = labels_to_parts(weights).astype(np.float32)
     fitted = parts.argmax(axis=1)
     # A part's two labels add up, so the strongest label need not belong to the strongest part.

@@ -9,18 +9,18 @@ from scipy.spatial import KDTree
 from vidanimator.model.character import Character
 from vidanimator.model.sampling import Surface
 from vidanimator.model.welding import components, face_areas, face_edges, grid_cells
+from vidanimator.rigging.settings import RiggingSettings
 
-DIFFUSION = 0.022  # heights over which weights are smoothed
 NEAREST_PULL = 0.08  # of the samples' own pull: the nearest samples decide for faces that are hidden
 CLUSTER_CELL = 0.007  # heights: connected points in one cell are one unknown, which bounds the solve
 DENSE_STEPS = 12  # of smoothing, to take out the clusters' steps
-SMALL_PIECE = 0.1  # heights across: a loose piece below this moves as one with what it sits on
-RIGID_SHARE = 0.85  # a larger piece moves as one if one part holds this much of it
 
 Weights = Float[np.ndarray, "points labels"]
 
 
-def spread_weights(character: Character, surface: Surface, sampled: Float[np.ndarray, "samples labels"]) -> Weights:
+def spread_weights(
+    character: Character, surface: Surface, sampled: Float[np.ndarray, "samples labels"], settings: RiggingSettings
+) -> Weights:
     """Solve `(BᵀB + εM + s²L) W = BᵀW₀ + εM·nearest`, where B reads the mesh's weights at the samples.
 
     A sample speaks for its own face, so weights do not leak between limbs that lie side by side.
@@ -42,12 +42,12 @@ def spread_weights(character: Character, surface: Surface, sampled: Float[np.nda
     closeness = 1 / (gaps + 0.002) ** 2
     nearby = np.einsum("ck,ckl->cl", closeness / closeness.sum(axis=1, keepdims=True), sampled[nearest])
     system = share * read.T @ read + sparse.diags_array(NEAREST_PULL * mass)
-    system += DIFFUSION**2 * _laplacian(centres, clusters[character.faces])
+    system += settings.smoothing**2 * _laplacian(centres, clusters[character.faces])
     solver = splu(system.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
     solved = solver.solve(share * read.T @ sampled + NEAREST_PULL * mass[:, None] * nearby)
 
     weights = _smooth_clusters(solved.clip(min=0).astype(np.float32)[clusters], points, edges)
-    return _stiffen_pieces(character, areas, weights / weights.sum(axis=1, keepdims=True))
+    return _stiffen_pieces(character, areas, weights / weights.sum(axis=1, keepdims=True), settings)
 
 
 def _laplacian(points: np.ndarray, faces: Int[np.ndarray, "faces 3"]) -> sparse.csr_array:
@@ -71,13 +71,13 @@ def _smooth_clusters(weights: Weights, points: np.ndarray, edges: np.ndarray) ->
     return weights
 
 
-def _stiffen_pieces(character: Character, areas: np.ndarray, weights: Weights) -> Weights:
+def _stiffen_pieces(character: Character, areas: np.ndarray, weights: Weights, settings: RiggingSettings) -> Weights:
     """Eyes, buttons and plates of armour keep their shape."""
     pieces = character.pieces
     gather = sparse.csr_array((areas, (pieces, np.arange(len(pieces)))))
     gather = sparse.diags_array(1 / gather.sum(axis=1)) @ gather
     means = gather @ weights
     spread = np.sqrt(gather @ np.sum((character.points - (gather @ character.points)[pieces]) ** 2, axis=1))
-    rigid = ((2 * spread < SMALL_PIECE) | (means.max(axis=1) > RIGID_SHARE)) & (len(means) > 1)
+    rigid = ((2 * spread < settings.rigid_size) | (means.max(axis=1) > settings.rigid_share)) & (len(means) > 1)
     weights[rigid[pieces]] = means[pieces[rigid[pieces]]]
     return weights

@@ -13,11 +13,10 @@ from vidanimator.formats.video.gif import write_gif
 from vidanimator.formats.video.nearest_frames import nearest_frames
 from vidanimator.formats.video.reader import read_frames
 from vidanimator.formats.video.writer import write_mp4
-from vidanimator.model.animation import Animation, skin_points
-from vidanimator.model.mesh import Mesh
+from vidanimator.model.performance import Performance
 from vidanimator.render.movie import PALETTE_FRAMES, Film
 from vidanimator.render.settings import RenderSettings
-from vidanimator.render.staging import film_poses
+from vidanimator.render.staging import film_poses, posed_vertices
 from vidanimator.reporting import SILENT, Reporter
 
 GAP = 4  # pixels between panes
@@ -29,8 +28,7 @@ GIF_WIDTH, GIF_FPS = 780, 15.0  # at most, since survey platforms limit a pictur
 
 @dataclass(frozen=True)
 class Side:
-    mesh: Mesh
-    animation: Animation
+    performance: Performance
     settings: RenderSettings  # the two sides' differ at most in their scenes
 
 
@@ -38,20 +36,20 @@ def write_stimulus(
     sides: Sequence[Side], source: Path, person: Landmarks | None, path: Path, reporter: Reporter = SILENT
 ) -> None:
     """A silent MP4 at `path`, and a GIF beside it. The source is cropped to `person`, if they are known."""
-    fps, start = max(side.animation.fps for side in sides), sides[0].animation.start
-    count = min(round(side.animation.frames / side.animation.fps * fps) for side in sides)
-    frames = [_nearest(count, fps, side.animation.frames, side.animation.fps) for side in sides]
-    poses = map(np.vstack, zip(*map(_poses, sides, frames), strict=True))
+    clips = [side.performance.lead() for side in sides]
+    fps, start = max(clip.fps for clip in clips), clips[0].start
+    count = min(round(clip.frames / clip.fps * fps) for clip in clips)
+    frames = [_nearest(count, fps, clip.frames, clip.fps) for clip in clips]
+    poses = map(np.vstack, zip(*map(posed_vertices, [side.performance for side in sides], frames), strict=True))
     cameras = film_poses(poses, start, count, fps, sides[0].settings)
     left, right = (
         Film(
-            side.mesh,
-            side.animation,
+            side.performance,
             side.settings,
             alpha=False,
-            cameras=[cameras[index] for index in _nearest(side.animation.frames, side.animation.fps, count, fps)],
+            cameras=[cameras[index] for index in _nearest(clip.frames, clip.fps, count, fps)],
         ).pictures(shown, report)
-        for side, shown, report in zip(sides, frames, (reporter, SILENT), strict=True)
+        for side, clip, shown, report in zip(sides, clips, frames, (reporter, SILENT), strict=True)
     )
     pane = sides[0].settings.width, sides[0].settings.height
     centre = _source_panes(source, start + np.arange(count) / fps, fps, person, pane)
@@ -64,11 +62,6 @@ def write_stimulus(
 def _nearest(count: int, fps: float, other_count: int, other_fps: float) -> np.ndarray:
     """For each frame of one clip, the other's at the same time."""
     return np.minimum(np.round(np.arange(count) * other_fps / fps).astype(int), other_count - 1)
-
-
-def _poses(side: Side, frames: np.ndarray) -> Iterator[np.ndarray]:
-    weights = side.animation.skin.matrix()
-    return (skin_points(side.mesh.vertices, weights, pose) for pose in side.animation.transforms()[frames])
 
 
 def _source_panes(

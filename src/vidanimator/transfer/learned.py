@@ -8,23 +8,22 @@ import numpy as np
 import torch
 from jaxtyping import Float
 
-from vidanimator.model.animation import Animation, bone_transforms
-from vidanimator.model.character import Character, stand_upright
+from vidanimator.model.actor import Actor
+from vidanimator.model.clip import Clip
 from vidanimator.model.human.body import load_human
-from vidanimator.model.human.joints import PARENTS
-from vidanimator.model.kinematics import local_to_world
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS
+from vidanimator.model.kinematics import local_to_world, world_to_local
 from vidanimator.model.mesh import Mesh
-from vidanimator.model.motion import Motion
-from vidanimator.model.rig import Rig
+from vidanimator.model.retargeting.anatomy import Anatomy
+from vidanimator.model.rig import RigMesh
 from vidanimator.model.rigid import fit_rigid
 from vidanimator.model.sampling import sample_surfaces
+from vidanimator.model.skin import bone_transforms
 from vidanimator.networks.devices import choose_device
 from vidanimator.networks.weight_files import load_weights
-from vidanimator.rigging.predict import predict_rig
 from vidanimator.seed import SEED
-from vidanimator.transfer.geometric import follow_path
 from vidanimator.transfer.learned_network import POINTS, Shapes, TransferNetwork, make_shapes
-from vidanimator.transfer.skinning import build_skin
+from vidanimator.transfer.travel import follow_path
 
 WEIGHTS_FILE = Path(__file__).with_name("learned.npz")
 BLOCK = 128  # frames at once
@@ -57,45 +56,53 @@ class HumanSource:
 
 
 @cache
-def human_source() -> HumanSource:
+def human_source(rig_mesh: RigMesh) -> HumanSource:
     human = load_human()
-    character = stand_upright(Mesh(human.vertices, human.faces), "y", "z")
+    character, rig = rig_mesh(Mesh(human.vertices, human.faces), "y", "z")
     surface = sample_surfaces(human.vertices, human.faces, 2 * POINTS, np.random.default_rng(SEED))[0]
-    predicted = surface.interpolate(predict_rig(character).weights[character.welds])
+    predicted = surface.interpolate(rig.weights[character.welds])
     points = surface.points / character.height
     rest = make_shapes(points[None], predicted[None])
     return HumanSource(rest, points, surface.interpolate(human.weights), human.joints / character.height)
 
 
 def transfer_learned(
-    motion: Motion, character: Character, rig: Rig, weights_file: Path = WEIGHTS_FILE, device: str = "auto"
-) -> Animation:
-    skin, source = build_skin(character, rig), human_source()
-    surface = sample_surfaces(character.points, character.faces, POINTS, np.random.default_rng(SEED))[0]
-    target = make_shapes(surface.points[None], surface.interpolate(rig.weights)[None])
-    place = choose_device(device, motion.frames * FRAME_SECONDS)
-    network = load_weights(TransferNetwork(), weights_file, place)
-    # The network sees the human with its hips unturned; their turn is put back afterwards.
-    rotations = motion.rotations.copy()
-    rotations[:, 0] = [0, 0, 0, 1]
-    shifts = np.zeros((*rotations.shape[:2], 3)) if motion.shifts is None else motion.shifts
-    shifts = shifts * source.joints[0, 1] / motion.rest[0, 1]
-    blocks = []
-    with torch.inference_mode():
-        for first in range(0, motion.frames, BLOCK):
-            posed, seen = source.pose(rotations[first : first + BLOCK], shifts[first : first + BLOCK])
-            blocks.append(network(source.rest.to(place), posed.to(place), seen.to(place), target.to(place)))
-    part_turns, part_shifts = (torch.cat(pieces).cpu().double().numpy() for pieces in zip(*blocks, strict=True))
+    human: Clip, actor: Actor, rig_mesh: RigMesh, weights_file: Path = WEIGHTS_FILE, device: str = "auto"
+) -> Clip:
+    """The human's movement on the actor's skeleton. The network knows the parts that the rigging network predicts."""
+    anatomy, source = Anatomy.of(actor), human_source(rig_mesh)
+    parts = [INDEX.get(part or "", 0) for part in anatomy.parts]
+    surface = sample_surfaces(anatomy.vertices / anatomy.height, anatomy.faces, POINTS, np.random.default_rng(SEED))[0]
+    weights = surface.interpolate(actor.skin.matrix() @ np.eye(len(JOINTS))[parts])
+    target = make_shapes(surface.points[None], weights[None])
+    part_turns, part_shifts = _predict(human, source, target, weights_file, device)
 
     # A part that the character lacks has nothing to be predicted from, and moves with its host.
-    hosts, parts = skin.hosts or skin.parents, list(skin.parts)
-    present = target.weights[0].sum(dim=0).numpy() > 0.2
-    parts[0] = int(np.argmax(present))
-    for bone in skin.carried_by(0)[1:]:
-        parts[bone] = parts[bone] if present[parts[bone]] else parts[hosts[bone]]
-    heads = skin.heads / character.height - surface.points.mean(axis=0)
-    positions = np.einsum("fbij,bj->fbi", part_turns[:, parts], heads) + part_shifts[:, parts]
-    hips = motion.world()[0][:, 0]
-    turns, positions = hips[:, None] @ part_turns[:, parts], character.height * positions @ hips.swapaxes(1, 2)
-    positions = follow_path(skin, character.mesh.vertices, motion, turns, positions)
-    return Animation.from_world(skin, motion.fps, motion.start, turns, positions)
+    present, body = weights.sum(axis=0) > 0.2, anatomy.body
+    parts[body[0]] = int(np.argmax(present))
+    for bone in body[1:]:
+        known = actor.skeleton.roles[bone] in INDEX and present[parts[bone]]
+        parts[bone] = parts[bone] if known else parts[anatomy.hosts[bone]]
+    carriers, heads = np.array(parts)[body], anatomy.heads[body] / anatomy.height - surface.points.mean(axis=0)
+    placed = np.einsum("fbij,bj->fbi", part_turns[:, carriers], heads) + part_shifts[:, carriers]
+    hips = human.from_rest()[0][:, human.skeleton.hips]
+    turns, positions = Clip.at_rest(actor.skeleton, human.fps, human.frames).from_rest()
+    turns[:, body] = hips[:, None] @ part_turns[:, carriers]
+    positions[:, body] = anatomy.height * placed @ hips.swapaxes(1, 2)
+    return anatomy.clip(human, turns, follow_path(anatomy, human, turns, positions))
+
+
+def _predict(human: Clip, source: HumanSource, target: Shapes, weights_file: Path, device: str) -> list[np.ndarray]:
+    """Each part's rotation and shift in each frame, for the human with its hips unturned."""
+    place = choose_device(device, human.frames * FRAME_SECONDS)
+    network = load_weights(TransferNetwork(), weights_file, place)
+    skeleton, joints = human.skeleton, [human.skeleton.index(role) for role in JOINTS]
+    rotations = world_to_local(PARENTS, human.from_rest()[0][:, joints])
+    rotations[:, 0] = [0, 0, 0, 1]
+    shifts = human.shifts()[:, joints] * source.joints[0, 1] / skeleton.positions[skeleton.hips, 1]
+    blocks = []
+    with torch.inference_mode():
+        for first in range(0, human.frames, BLOCK):
+            posed, seen = source.pose(rotations[first : first + BLOCK], shifts[first : first + BLOCK])
+            blocks.append(network(source.rest.to(place), posed.to(place), seen.to(place), target.to(place)))
+    return [torch.cat(pieces).cpu().double().numpy() for pieces in zip(*blocks, strict=True)]

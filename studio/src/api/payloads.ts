@@ -2,17 +2,22 @@
 import { bytes, floats, indices, shorts } from "./arrays";
 import type { Schemas } from "./client";
 
-export function readClip(clip: Schemas["Clip"]) {
+export function readClip(clip: Schemas["Take"]) {
   return {
     ...clip,
     rest: floats(clip.rest),
     rotations: floats(clip.rotations),
     translations: floats(clip.translations),
+    path: floats(clip.path),
   };
 }
 
 export function readSkinning(skinning: Schemas["Skinning"]) {
-  return { bones: bytes(skinning.bones), weights: shorts(skinning.weights) };
+  return {
+    bones: shorts(skinning.bones),
+    weights: shorts(skinning.weights),
+    inverseBinds: floats(skinning.inverse_binds),
+  };
 }
 
 export function readShape(shape: Schemas["Shape"]) {

@@ -38,7 +38,7 @@ export const characterStage = once(() => {
     }
     const { clip, skinning, key } = moving.value;
     viewport.element.dataset.animation = key;
-    return new Figure(clip, model.value, skinning, clip.rest, modelVertices).show(viewport.scene, figure);
+    return new Figure(clip, model.value, skinning, modelVertices).show(viewport.scene, figure);
   });
   effect(() => {
     figure.value?.pose(frame.value);

@@ -26,20 +26,21 @@ export class Figure extends Group {
   readonly meshes: SkinnedMesh[];
   private readonly skeleton: Skeleton;
 
-  /** `bound` is where each joint lies in the meshes. `vertexOf` gives a geometry's vertices their rows of `skinning`. */
+  /** `vertexOf` gives a geometry's vertices their rows of `skinning`. The meshes have been scaled by `size`. */
   constructor(
     readonly clip: Clip,
     pieces: Piece[],
     skinning: Skinning,
-    bound: Float32Array,
     vertexOf: (geometry: BufferGeometry) => (index: number) => number,
+    size = 1,
   ) {
     super();
     this.bones = clip.parents.map(() => new Bone());
     for (const [index, parent] of clip.parents.entries()) (this.bones[parent] ?? this).add(this.bones[index]);
-    const inverses = this.bones.map((_, i) =>
-      new Matrix4().makeTranslation(new Vector3().fromArray(bound, 3 * i).negate()),
-    );
+    const inverses = this.bones.map((_, i) => {
+      const inverse = new Matrix4().fromArray(skinning.inverseBinds, 16 * i);
+      return inverse.setPosition(new Vector3().setFromMatrixPosition(inverse).multiplyScalar(size));
+    });
     this.skeleton = new Skeleton(this.bones, inverses);
     this.meshes = pieces.map(({ geometry, material }) => {
       const mesh = new SkinnedMesh(withSkinning(geometry, skinning, vertexOf(geometry)), material);
@@ -61,15 +62,15 @@ export class Figure extends Group {
     this.updateMatrixWorld();
   }
 
-  /** The root's place on the floor, averaged over the frames around this one. */
+  /** The hips' place on the floor, averaged over the frames around this one. */
   travel(frame: number): [x: number, z: number] {
-    const { fps, frames, translations } = this.clip;
+    const { fps, frames, path } = this.clip;
     const reach = Math.ceil(TRAVEL_SMOOTHING * fps);
     let [x, z] = [0, 0];
     for (let step = -reach; step <= reach; step++) {
-      const at = 3 * this.bones.length * Math.min(Math.max(frame + step, 0), frames - 1);
+      const at = 3 * Math.min(Math.max(frame + step, 0), frames - 1);
       const share = (reach + 1 - Math.abs(step)) / (reach + 1) ** 2;
-      [x, z] = [x + share * translations[at], z + share * translations[at + 2]];
+      [x, z] = [x + share * path[at], z + share * path[at + 2]];
     }
     return [x, z];
   }
@@ -89,7 +90,7 @@ export class Figure extends Group {
 
 function withSkinning(plain: BufferGeometry, skinning: Skinning, vertexOf: (index: number) => number): BufferGeometry {
   const count = plain.attributes.position.count;
-  const [bones, weights] = [new Uint8Array(4 * count), new Uint16Array(4 * count)];
+  const [bones, weights] = [new Uint16Array(4 * count), new Uint16Array(4 * count)];
   for (let index = 0; index < count; index++) {
     const row = 4 * vertexOf(index);
     for (let k = 0; k < 4; k++) {

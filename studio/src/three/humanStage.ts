@@ -46,8 +46,8 @@ export const humanStage = once(() => {
   effect(() => {
     const [body, clip] = [humanBody.value, motion.value?.clip];
     if (!body || !clip || !geometry.value) return;
-    const bound = body.parts.joints.map((x) => x * height.value);
-    const made = new Figure(clip, [{ geometry: geometry.value, material }], body.skinning, bound, () => (i) => i);
+    const pieces = [{ geometry: geometry.value, material }];
+    const made = new Figure(clip, pieces, body.skinning, () => (i) => i, height.value);
     return made.show(viewport.scene, figure);
   });
   effect(() => {

@@ -29,14 +29,14 @@ const SHADOW_LIFT = 0.002;
 
 export const shot = resource(
   () => {
-    const { character, animation } = results.value;
-    return view.value === "results" && animation ? `${character}/${animation}/${project.value.staging}` : undefined;
+    const { animation } = results.value;
+    return view.value === "results" && animation ? `${animation}/${project.value.staging}` : undefined;
   },
   async (key) => {
-    const [character, animation] = key.split("/");
+    const [animation] = key.split("/");
     const [described, backdrop] = await Promise.all([
-      answer(api.GET("/api/shot/{character}/{animation}", { params: { path: { character, animation } } })),
-      loadMeshes(`/api/backdrop/${character}/${animation}`),
+      answer(api.GET("/api/shot/{animation}", { params: { path: { animation } } })),
+      loadMeshes(`/api/backdrop/${animation}`),
     ]);
     return { ...described, backdrop };
   },
@@ -108,7 +108,7 @@ export const shotStage = once(() => {
     if (!shot.value || !model.value || !animation.value) return;
     const { clip, skinning } = animation.value;
     const pieces = dressed(model.value, shot.value.look, shot.value.size);
-    return new Figure(clip, pieces, skinning, clip.rest, modelVertices).show(scene, figure);
+    return new Figure(clip, pieces, skinning, modelVertices).show(scene, figure);
   });
   effect(() => {
     viewport.redraw();

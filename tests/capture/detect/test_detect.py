@@ -19,7 +19,8 @@ from vidanimator.errors import InputError
 from vidanimator.formats.video.reader import read_frames
 from vidanimator.formats.video.writer import write_mp4
 from vidanimator.model.human.contacts import foot_contacts
-from vidanimator.model.human.joints import INDEX, SIDES
+from vidanimator.model.human.joints import INDEX
+from vidanimator.model.roles import SIDES
 
 LIMBS = [INDEX[side + name] for name in ("Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot") for side in SIDES]
 

@@ -11,8 +11,8 @@ from vidanimator.capture.fit import fitting
 from vidanimator.capture.fit.fitting import fit_motion
 from vidanimator.capture.landmarks import NAMES, TWIN, Landmarks
 from vidanimator.capture.settings import FitSettings
+from vidanimator.model.human.clips import human_clip
 from vidanimator.model.human.joints import INDEX
-from vidanimator.model.motion import Motion
 from vidanimator.render.camera import Camera
 
 # Each landmark's joint, and its offset on the left side.
@@ -63,7 +63,7 @@ def landmarks_of(motion, camera=LEVEL, lost=slice(0)):
 
 
 def part(motion, frames):
-    return replace(motion, root=motion.root[frames], rotations=motion.rotations[frames])
+    return motion.map_curves(lambda curve: curve[frames])
 
 
 def held(truth, frames, **turns):
@@ -71,7 +71,7 @@ def held(truth, frames, **turns):
     rotations = truth.rotations[[0] * frames]
     for name, vector in turns.items():
         rotations[:, INDEX[name]] = Rotation.from_rotvec(vector, degrees=True).as_quat()
-    return Motion(30.0, 0.0, truth.rest, truth.root[[0] * frames], rotations)
+    return human_clip(30.0, truth.skeleton.positions, truth.root[[0] * frames], rotations)
 
 
 def error(got, expected):
@@ -97,7 +97,7 @@ def test_hops_leave_and_land_on_one_floor_across_windows(truth, monkeypatch, lis
     monkeypatch.setattr(fitting, "WINDOW", 100)
     hops = part(truth, np.tile(np.r_[177:203, 203:177:-1], 4))
     got = fit_motion(landmarks_of(hops), 30, listener)
-    lift, true_lift = (motion.world()[1][:, TOES, 1] - motion.rest[TOES, 1] for motion in (got, hops))
+    lift, true_lift = (motion.world()[1][:, TOES, 1] - motion.skeleton.positions[TOES, 1] for motion in (got, hops))
     assert np.abs(lift.reshape(8, -1).min(axis=1)).max() < 0.012
     assert lift.reshape(8, -1).max(axis=1) == pytest.approx(true_lift.max(), abs=0.04)
     assert error(got, hops).max() < 0.07
@@ -107,7 +107,7 @@ def test_hops_leave_and_land_on_one_floor_across_windows(truth, monkeypatch, lis
 def test_travel_across_the_picture_and_toward_the_camera(truth):
     motion = held(truth, 90)
     path = np.column_stack([np.interp(np.arange(90), [0, 45, 89], ends) for ends in ([-1, 1, 1], [0] * 3, [-1, -1, 1])])
-    got = fit_motion(landmarks_of(replace(motion, root=motion.root + path)), 30)
+    got = fit_motion(landmarks_of(motion.with_root(motion.root + path)), 30)
     assert got.root[[45, -1]] - got.root[0] == pytest.approx(np.array([[2, 0, 0], [2, 0, 2]]), abs=0.2)
 
 

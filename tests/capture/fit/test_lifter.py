@@ -33,7 +33,7 @@ def test_it_lessens_the_errors_on_a_dance_that_it_never_saw(truth):
 
 def test_a_stored_contact_holds_a_creeping_foot_until_a_patch_moves_it(truth):
     creeping = part(truth, [130] * 30)
-    creeping = replace(creeping, root=creeping.root + np.outer(np.arange(30), [0, 0, 0.015]))
+    creeping = creeping.with_root(creeping.root + np.outer(np.arange(30), [0, 0, 0.015]))
     assert foot_contacts(creeping).still.max() == 0
     stored = replace(creeping, contacts=np.ones((30, 2)))
     assert foot_contacts(stored).still.min() == 1

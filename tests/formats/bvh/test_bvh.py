@@ -8,9 +8,10 @@ from scipy.spatial.transform import Rotation
 
 from training.human.choreography import dance
 from vidanimator.errors import InputError
-from vidanimator.formats.bvh.clips import read_bvh, write_bvh
+from vidanimator.formats.bvh.clips import read_bvh
 from vidanimator.formats.bvh.joint_names import find_joints
 from vidanimator.formats.bvh.parser import check_bvh_length, parse_bvh
+from vidanimator.formats.bvh.writer import write_bvh
 from vidanimator.model.human.body import load_human
 from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS
 from vidanimator.model.kinematics import local_to_world
@@ -34,7 +35,13 @@ def foreign(motion, *, unit=0.01, order="XYZ", axes=None, bent=None, name=str, l
     def joint_text(joint):
         parent = PARENTS[joint]
         local = turns[:, joint] if parent < 0 else turns[:, parent].swapaxes(1, 2) @ turns[:, joint]
-        offset = axes @ bent[parent] @ (motion.rest[joint] - motion.rest[parent]) / unit * (parent >= 0)
+        offset = (
+            axes
+            @ bent[parent]
+            @ (motion.skeleton.positions[joint] - motion.skeleton.positions[parent])
+            / unit
+            * (parent >= 0)
+        )
         angles = Rotation.from_matrix(local).as_euler(order, degrees=True, suppress_warnings=True)
         wrapped = in_between and JOINTS[joint] in ("Neck", "LeftLeg")
         columns.extend([angles, 0 * angles] if wrapped else [angles])
@@ -90,21 +97,21 @@ A_POSE = {
 def test_every_style_of_file_gives_the_same_motion(motion, style, tmp_path):
     got = read(foreign(motion, **style), tmp_path)
     assert_same(got, motion)
-    assert np.abs(got.rest - motion.rest).max() < 0.002
-    assert got.shifts is None
+    assert np.abs(got.skeleton.positions - motion.skeleton.positions).max() < 0.002
+    assert not got.shifts().any()
 
 
 def test_a_skeleton_whose_bones_only_the_motion_turns_is_stood_up(motion, tmp_path):
     scrambled = dict(zip(JOINTS, Rotation.random(22, rng=np.random.default_rng(0)).as_matrix(), strict=True))
     got = read(foreign(motion, bent=scrambled), tmp_path)
     assert np.abs(got.world()[1] - motion.world()[1]).max() < 0.02
-    assert np.abs(got.rest - motion.rest).max() < 0.1
+    assert np.abs(got.skeleton.positions - motion.skeleton.positions).max() < 0.1
 
 
 def test_someone_who_lies_down_throughout_stays_lying(motion, tmp_path):
     rotations = np.tile([0.0, 0, 0, 1], (motion.frames, 22, 1))
     rotations[:, 0] = Rotation.from_euler("x", -90, degrees=True).as_quat()
-    lying = replace(motion, rotations=rotations, root=np.tile([0, 0.1, 0], (motion.frames, 1)))
+    lying = replace(motion.with_root(np.tile([0, 0.1, 0], (motion.frames, 1))), rotations=rotations)
     assert read(foreign(lying), tmp_path).world()[1][..., 1].max() < 0.3
 
 
@@ -159,7 +166,7 @@ def test_an_overlong_clip_is_refused_from_the_header_until_it_is_trimmed(tmp_pat
 def test_what_is_written_reads_back_with_its_shifts(motion, tmp_path):
     shifts = np.zeros((motion.frames, 22, 3))
     shifts[10:20, INDEX["Head"]] = [0.01, 0.05, -0.02]
-    shifted = replace(motion, shifts=shifts)
+    shifted = replace(motion, translations=motion.translations + shifts)
     write_bvh(shifted, tmp_path / "out.bvh")
     text = (tmp_path / "out.bvh").read_text()
     assert text.count("CHANNELS 6") == 2
@@ -223,7 +230,7 @@ def test_an_unknown_skeleton_plays_with_the_user_s_map_of_its_limbs(motion, tmp_
 def test_an_opening_t_pose_is_not_played(motion, tmp_path):
     rotations = motion.rotations[[20] * 8]
     rotations[0] = [0, 0, 0, 1]
-    got = read(foreign(replace(motion, rotations=rotations, root=motion.root[[20] * 8])), tmp_path)
+    got = read(foreign(replace(motion, rotations=rotations, translations=motion.translations[[20] * 8])), tmp_path)
     assert got.frames == 8
     assert np.ptp(got.world()[1], axis=0).max() < 1e-6
 

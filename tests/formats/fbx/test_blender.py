@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from tests.figures import posed
 from vidanimator.errors import InputError
-from vidanimator.formats.bvh.clips import write_bvh
+from vidanimator.formats.bvh.writer import write_bvh
 from vidanimator.formats.fbx.blender import find_blender, run_blender
 from vidanimator.formats.fbx.writer import write_fbx
 from vidanimator.formats.gltf.writer import write_glb
@@ -56,16 +56,16 @@ needs_blender = pytest.mark.skipif(not find_blender(), reason="Blender is not in
 
 @pytest.fixture(scope="module")
 def exported(performance, tmp_path_factory):
-    (character, motion, animation), folder = performance, tmp_path_factory.mktemp("舞蹈 (1)")
-    write_glb(character.mesh, animation, folder / "a.glb")
+    (_, motion, animation), folder = performance, tmp_path_factory.mktemp("舞蹈 (1)")
+    write_glb(animation, folder / "a.glb")
     write_bvh(motion, folder / "a.bvh")
-    write_fbx(character.mesh, animation, folder / "a.fbx")
+    write_fbx(animation, folder / "a.fbx")
     return folder
 
 
 @pytest.fixture(scope="module")
 def imported(performance, exported):
-    run_blender(IMPORT, exported, performance[2].fps, performance[2].frames)
+    run_blender(IMPORT, exported, performance[1].fps, performance[1].frames)
     return json.loads((exported / "found.json").read_text())
 
 
@@ -82,10 +82,10 @@ def joints(poses):
 @pytest.mark.parametrize("kind", ["glb", "fbx"])
 def test_blender_poses_the_character_as_we_do(performance, imported, kind):
     (character, _, animation), found = performance, imported[kind]
-    limit, standard = TOLERANCE * character.height, [animation.skin.names.index(name) for name in JOINTS]
-    for ours, theirs in zip(posed(character, animation), found["poses"], strict=True):
+    limit, standard = TOLERANCE * character.height, [animation.lead().skeleton.names.index(name) for name in JOINTS]
+    for ours, theirs in zip(posed(animation), found["poses"], strict=True):
         assert gap(ours, theirs["points"]) < limit
-    assert np.linalg.norm(joints(found["poses"]) - animation.world()[1][:, standard], axis=-1).max() < limit
+    assert np.linalg.norm(joints(found["poses"]) - animation.lead().world()[1][:, standard], axis=-1).max() < limit
     assert gap(character.mesh.vertices, found["rest"]["points"]) < limit
     assert found["images"] == [pytest.approx([1, 128 / 255, 0], abs=0.01)]
 

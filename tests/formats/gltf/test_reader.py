@@ -13,7 +13,7 @@ from scipy.spatial.transform import Rotation
 
 from tests.formats.test_meshes import TEXTURED
 from vidanimator.errors import InputError
-from vidanimator.formats.gltf.writer import write_glb
+from vidanimator.formats.gltf.writer import write_mesh_glb
 from vidanimator.formats.mesh_files import split_gltf
 from vidanimator.formats.meshes import read_mesh
 from vidanimator.model.mesh import BASE_COLOUR, METALLIC_ROUGHNESS
@@ -59,7 +59,7 @@ def test_every_map_and_material_extension_reaches_the_glb(document, tmp_path):
         "emissiveTexture": {"index": 4},
         "extensions": {"KHR_materials_clearcoat": {"clearcoatFactor": 1, "clearcoatTexture": {"index": 5}}},
     }
-    write_glb(read(document, tmp_path), None, tmp_path / "b.glb")
+    write_mesh_glb(read(document, tmp_path), tmp_path / "b.glb")
     written, buffer = split_gltf((tmp_path / "b.glb").read_bytes())
 
     def compare(ours, theirs):

@@ -12,19 +12,19 @@ from vidanimator.formats.usd.writer import write_usdz
 @pytest.fixture(scope="module")
 def package(performance, tmp_path_factory):
     path = tmp_path_factory.mktemp("舞蹈 (1)") / "a.usdz"
-    write_usdz(performance[0].mesh, performance[2], path)
+    write_usdz(performance[2], path)
     return path
 
 
 def test_usd_skins_the_mesh_as_we_do(performance, package):
-    (character, _, animation), stage = performance, Usd.Stage.Open(str(package))
-    assert (stage.GetTimeCodesPerSecond(), stage.GetEndTimeCode()) == (29.97, animation.frames - 1)
+    animation, stage = performance[2], Usd.Stage.Open(str(package))
+    assert (stage.GetTimeCodesPerSecond(), stage.GetEndTimeCode()) == (29.97, animation.lead().frames - 1)
     assert (UsdGeom.GetStageUpAxis(stage), UsdGeom.GetStageMetersPerUnit(stage)) == ("Y", 1)
     cache, root = UsdSkel.Cache(), UsdSkel.Root(stage.GetDefaultPrim())
     cache.Populate(root, Usd.PrimDefaultPredicate)
     (binding,) = cache.ComputeSkelBindings(root, Usd.PrimDefaultPredicate)
     skeleton, (skinning,) = cache.GetSkelQuery(binding.GetSkeleton()), binding.GetSkinningTargets()
-    for frame, ours in enumerate(posed(character, animation)):
+    for frame, ours in enumerate(posed(animation)):
         points = UsdGeom.Mesh(skinning.GetPrim()).GetPointsAttr().Get()
         assert skinning.ComputeSkinnedPoints(skeleton.ComputeSkinningTransforms(frame), points, frame)
         assert KDTree(np.array(points)).query(ours)[0].max() < 1e-4

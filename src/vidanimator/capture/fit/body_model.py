@@ -7,7 +7,8 @@ import numpy as np
 from jaxtyping import Float
 
 from vidanimator.capture.landmarks import LANDMARK
-from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, SIDES
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS
+from vidanimator.model.roles import SIDES
 
 # The lengths that are fitted, each as a factor shared by both sides, with how much people differ in it.
 SIZES = {

@@ -7,7 +7,8 @@ from scipy.spatial.transform import Rotation
 
 from vidanimator.capture.fit.body_model import BASIS, LEAST, MOST, NODE_OFFSETS, SIZES, USUAL, Poses, angles_of, markers
 from vidanimator.capture.fit.observations import Observations
-from vidanimator.model.human.joints import JOINTS, SIDES
+from vidanimator.model.human.joints import JOINTS
+from vidanimator.model.roles import SIDES
 
 Vectors = Float[np.ndarray, "frames 3"]
 

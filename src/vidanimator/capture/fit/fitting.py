@@ -26,9 +26,11 @@ from vidanimator.capture.fit.terms import all_terms
 from vidanimator.capture.landmarks import Landmarks
 from vidanimator.capture.resample import blend_at
 from vidanimator.capture.settings import DEFAULT_FIT, FitSettings
-from vidanimator.model.human.joints import JOINTS, PARENTS, SIDES, side_joints
+from vidanimator.model.clip import Clip
+from vidanimator.model.human.clips import human_clip
+from vidanimator.model.human.joints import JOINTS, PARENTS, side_joints
 from vidanimator.model.kinematics import continuous, world_to_local
-from vidanimator.model.motion import Motion
+from vidanimator.model.roles import SIDES
 from vidanimator.reporting import SILENT, Reporter
 
 WINDOW = 450  # frames fitted at once, which bounds memory
@@ -41,7 +43,7 @@ MOST_LISTED = 5  # stretches named in one warning
 
 def fit_motion(
     landmarks: Landmarks, fps: float, reporter: Reporter = SILENT, settings: FitSettings = DEFAULT_FIT
-) -> Motion:
+) -> Clip:
     """The motion at `fps`, starting above the origin. Someone who faces the camera faces +Z."""
     seen = observe(landmarks)
     times = landmarks.times[landmarks.found][0] + seen.ticks * seen.step
@@ -61,7 +63,9 @@ def fit_motion(
         turns[:, side_joints(side, "ForeArm")[0]] @= Rotation.from_rotvec(np.outer(twist, [1, 0, 0])).as_matrix()
 
     rest = body_model.rest_positions(poses.sizes)[: len(JOINTS)]
-    motion = Motion(float(fps), landmarks.start, rest, root - root[0] * [1, 0, 1], world_to_local(PARENTS, turns))
+    motion = human_clip(
+        float(fps), rest, root - root[0] * [1, 0, 1], world_to_local(PARENTS, turns), start=landmarks.start
+    )
     motion = level_soles(level_floor(stand_unseen_legs(motion, _at(clock, times, seen.legless))))
     shown = blend_at(clock, landmarks.times, landmarks.found.astype(float))[:, None]
     return replace(

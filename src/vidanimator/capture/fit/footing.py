@@ -11,9 +11,10 @@ from vidanimator.capture.fit.body_model import Poses
 from vidanimator.capture.fit.observations import Observations
 from vidanimator.capture.fit.posing import Markers, camera_turn
 from vidanimator.capture.fit.terms import SOLE_HEIGHTS, SOLES
-from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, SIDES, side_joints
+from vidanimator.model.clip import Clip
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, side_joints
 from vidanimator.model.kinematics import world_to_local
-from vidanimator.model.motion import Motion
+from vidanimator.model.roles import SIDES
 
 PLANTED_SPEEDS = (0.2, 0.5)  # m/s across the picture: surely planted, and surely not
 PLANTED_HEIGHTS = (0.06, 0.14)  # metres above the lowest sole, likewise
@@ -63,22 +64,22 @@ def carry_camera(points: Markers, poses: Poses, seen: Observations) -> Poses:
     return replace(poses, root=poses.root + carried, eye=poses.eye + carried)
 
 
-def level_floor(motion: Motion) -> Motion:
+def level_floor(motion: Clip) -> Clip:
     """Take out whatever height lasts longer than a jump can, so that every landing is on one floor."""
-    lowest = (motion.world()[1][..., 1] - np.where(_FEET, motion.rest[:, 1], BODY_CLEARANCE)).min(axis=1)
+    lowest = (motion.world()[1][..., 1] - np.where(_FEET, motion.skeleton.positions[:, 1], BODY_CLEARANCE)).min(axis=1)
     reach = round(LONGEST_FLIGHT * motion.fps / 2)
     # Mirroring the ends would double a flight that the clip cuts short.
     floor = grey_opening(np.pad(lowest, reach, "minimum", stat_length=2 * reach + 1), 2 * reach + 1)
     floor = gaussian_filter1d(floor[reach : reach + motion.frames], FLOOR_SMOOTHING * motion.fps, mode="nearest")
-    return replace(motion, root=motion.root - np.outer(np.minimum(floor, lowest + DEEPEST), [0, 1, 0]))
+    return motion.with_root(motion.root - np.outer(np.minimum(floor, lowest + DEEPEST), [0, 1, 0]))
 
 
-def level_soles(motion: Motion) -> Motion:
+def level_soles(motion: Clip) -> Clip:
     """Roll each foot that is on the floor until its sole is level from side to side: landmarks do not show roll."""
     turns, positions = motion.world()
     for side in SIDES:
         foot = side_joints(side, "Foot", "ToeBase")
-        height = (positions[:, foot, 1] - motion.rest[foot, 1]).min(axis=1)
+        height = (positions[:, foot, 1] - motion.skeleton.positions[foot, 1]).min(axis=1)
         left, up = turns[:, foot[0], 1, 0], turns[:, foot[0], 1, 1]
         # A foot on its side or pointing down has no level to find.
         share = np.interp(height, SOLE_FADE, (1, 0)) * np.clip(4 * up - 2, 0, 1)
@@ -87,7 +88,7 @@ def level_soles(motion: Motion) -> Motion:
     return replace(motion, rotations=world_to_local(PARENTS, turns))
 
 
-def stand_unseen_legs(motion: Motion, legless: Float[np.ndarray, " frames"]) -> Motion:
+def stand_unseen_legs(motion: Clip, legless: Float[np.ndarray, " frames"]) -> Clip:
     """Where `legless` is 1 the hips and legs stand still, and the trunk keeps its motion."""
     if not legless.any():
         return motion
@@ -106,5 +107,5 @@ def stand_unseen_legs(motion: Motion, legless: Float[np.ndarray, " frames"]) -> 
         ).as_matrix()
     travel = np.diff(motion.root, axis=0, prepend=motion.root[:1]) * (1 - legless[:, None])
     root = motion.root[0] + np.cumsum(travel, axis=0)
-    root[:, 1] = motion.root[:, 1] + legless * (motion.rest[0, 1] - motion.root[:, 1])
-    return replace(motion, root=root, rotations=world_to_local(PARENTS, turns))
+    root[:, 1] = motion.root[:, 1] + legless * (motion.skeleton.positions[0, 1] - motion.root[:, 1])
+    return replace(motion.with_root(root), rotations=world_to_local(PARENTS, turns))

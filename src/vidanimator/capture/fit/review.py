@@ -38,7 +38,7 @@ for _joint, _name in enumerate(JOINTS):
 def review(
     poses: Poses, seen: Observations
 ) -> tuple[Float[np.ndarray, "frames 2"], Float[np.ndarray, "frames joints"]]:
-    """`contacts` and `confidence` of `Motion`."""
+    """`contacts` and `confidence` of `Clip`."""
     points = marker_positions(poses)
     planted = find_planted(points, poses, seen) * np.interp(sole_heights(points, poses), ON_FLOOR, (1, 0))
     ahead = (points - poses.eye[:, None]) @ seen.view
@@ -50,7 +50,7 @@ def review(
 
 
 def projections(poses: Poses, seen: Observations, width: int, height: int) -> Float[np.ndarray, "frames 3 4"]:
-    """`projection` of `Motion`."""
+    """`projection` of `Clip`."""
     focal = FOCAL_LENGTH * max(width, height)
     lens = np.array([[focal / width, 0, -0.5], [0, -focal / height, -0.5], [0, 0, -1]])
     from_world = np.broadcast_to(camera_turn(poses.camera).T, seen.view.shape)

@@ -11,7 +11,8 @@ from jaxtyping import Float
 
 from vidanimator.errors import InputError
 from vidanimator.formats.bvh.parser import BvhClip
-from vidanimator.model.human.joints import JOINTS, SIDES
+from vidanimator.model.human.joints import JOINTS
+from vidanimator.model.roles import SIDES
 
 # The likelier meaning comes first: a shoulder is the upper arm only in a skeleton that has no arm.
 _LIMBS = {

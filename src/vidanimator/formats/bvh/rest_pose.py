@@ -3,8 +3,9 @@
 import numpy as np
 from jaxtyping import Float
 
-from vidanimator.model.human.joints import INDEX, PARENTS, SIDES, side_joints
+from vidanimator.model.human.joints import INDEX, PARENTS, side_joints
 from vidanimator.model.kinematics import Positions, Turns, swing
+from vidanimator.model.roles import SIDES
 
 Pose = Float[np.ndarray, "joints 3"]
 Matrix = Float[np.ndarray, "3 3"]

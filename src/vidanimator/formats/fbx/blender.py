@@ -32,7 +32,7 @@ def find_blender() -> str | None:
     return max(found, key=lambda file: [int(number) for number in re.findall("[0-9]+", file)], default=None)
 
 
-def run_blender(script: str, *arguments: Path | float, reporter: Reporter = SILENT) -> None:
+def run_blender(script: str, *arguments: Path | float | str, reporter: Reporter = SILENT) -> None:
     """Run Python in an empty Blender scene. The script is given `bpy`, `numpy` and `arguments`, as text."""
     if not (program := find_blender()):
         raise InputError(NO_BLENDER)

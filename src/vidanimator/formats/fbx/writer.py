@@ -1,4 +1,4 @@
-"""Writes a skinned, animated FBX, by having the user's Blender convert our GLB."""
+"""Writes a performance's first take as an FBX, by having the user's Blender convert our GLB."""
 
 import tempfile
 from dataclasses import replace
@@ -6,15 +6,14 @@ from pathlib import Path
 
 from vidanimator.formats.fbx.blender import run_blender
 from vidanimator.formats.gltf.writer import write_glb
-from vidanimator.model.animation import Animation
-from vidanimator.model.mesh import Mesh
+from vidanimator.model.performance import Performance, Performer
 from vidanimator.reporting import SILENT, Reporter
 
 _CONVERT = """
 import os
-glb, fbx, fps, frames = arguments
+glb, fbx, fps, frames, take = arguments
 scene = bpy.context.scene
-scene.name = "Motion"  # which names the take
+scene.name = take  # which names the take
 # The GLB runs at a whole rate. The true one is set once its keys have become frames.
 scene.render.fps = round(float(fps))
 bpy.ops.import_scene.gltf(filepath=glb, merge_vertices=True)
@@ -45,8 +44,11 @@ bpy.ops.export_scene.fbx(
 """
 
 
-def write_fbx(mesh: Mesh, animation: Animation, path: Path, reporter: Reporter = SILENT) -> None:
+def write_fbx(performance: Performance, path: Path, reporter: Reporter = SILENT) -> None:
+    lead = performance.lead()
+    # At a whole rate, keys fall on whole frames.
+    clips = [replace(clip, fps=round(lead.fps)) for clip in performance.take()]
+    performers = (Performer(actor, (clip,)) for actor, clip in zip(performance.actors, clips, strict=True))
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        glb = Path(scratch, "animation.glb").absolute()
-        write_glb(mesh, replace(animation, fps=round(animation.fps)), glb)  # so that keys fall on whole frames
-        run_blender(_CONVERT, glb, path.absolute(), animation.fps, animation.frames, reporter=reporter)
+        write_glb(Performance(tuple(performers)), glb := Path(scratch, "animation.glb").absolute())
+        run_blender(_CONVERT, glb, path.absolute(), lead.fps, lead.frames, lead.name, reporter=reporter)

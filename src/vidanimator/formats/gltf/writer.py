@@ -1,96 +1,65 @@
-"""Writes a skinned, animated GLB."""
+"""Writes a performance, or a plain mesh, as a GLB."""
 
 import copy
-import json
-import struct
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from vidanimator.formats.gltf.container import GlbFile
 from vidanimator.formats.mesh.normals import with_normals
-from vidanimator.model.animation import Animation, Skin
+from vidanimator.formats.names import distinct_names
+from vidanimator.model.actor import Actor
+from vidanimator.model.clip import Clip
 from vidanimator.model.kinematics import continuous
 from vidanimator.model.mesh import NORMAL, Material, Mesh
+from vidanimator.model.performance import Performance
+from vidanimator.model.skin import Skin
 
-_COMPONENTS = {"uint16": 5123, "uint32": 5125, "float32": 5126}
-_TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 _VERTEX_BUFFER, _INDEX_BUFFER = 34962, 34963
 
 
-def write_glb(mesh: Mesh, animation: Animation | None, path: Path) -> None:
-    """Write the whole mesh with its materials, at rest by default. Without an animation it has no rig."""
-    file = _GlbFile()
-    mesh, sources = with_normals(mesh)
-    influences = {} if animation is None else _influences(animation.skin, sources)
-    indices = mesh.material_indices()
-    primitives = [_add_primitive(file, mesh, index, indices == index, influences) for index in np.unique(indices)]
-    character = {"name": "Character", "mesh": file.add("meshes", {"name": "Character", "primitives": primitives})}
-    roots = []
-    if animation is not None:
-        character["skin"] = _add_skin(file, animation.skin)
-        _add_animation(file, animation)
-        roots.append(0)
-    roots.append(file.add("nodes", character))
+def write_glb(performance: Performance, path: Path) -> None:
+    """Every actor, at rest by default and with a skin of its own, and an animation for each take, if there is any."""
+    file, actors = GlbFile(), performance.actors
+    roots, firsts = [], []
+    for actor, name in zip(actors, distinct_names(actor.name for actor in actors), strict=True):
+        # Engines find a joint by its name, so no two in a file may share one.
+        firsts.append(first := _add_joints(file, actor, f"{name}_" if len(actors) > 1 else ""))
+        skin = {
+            "name": "Armature" if len(actors) == 1 else f"{name}_Armature",
+            "joints": list(range(first, first + len(actor.skeleton.names))),
+            "skeleton": first,
+            "inverseBindMatrices": file.accessor(actor.skin.inverse_binds.swapaxes(1, 2)),  # column-major
+        }
+        node = {"name": name, "mesh": _add_mesh(file, name, actor.mesh, actor.skin), "skin": file.add("skins", skin)}
+        # Blender makes one armature of all the skeletons that hang from one node.
+        top = first if len(actors) == 1 else file.add("nodes", {"name": skin["name"], "children": [first]})
+        roots += [top, file.add("nodes", node)]
+    for take in range(performance.takes):
+        _add_animation(file, performance.lead(take), dict(zip(firsts, performance.take(take), strict=True)))
     file.document["scene"] = file.add("scenes", {"nodes": roots})
     file.write(path)
 
 
-class _GlbFile:
-    """A glTF document and its one buffer, as they grow."""
+def write_mesh_glb(mesh: Mesh, path: Path) -> None:
+    """The whole mesh with its materials, and no rig."""
+    file = GlbFile()
+    node = file.add("nodes", {"name": "Character", "mesh": _add_mesh(file, "Character", mesh, None)})
+    file.document["scene"] = file.add("scenes", {"nodes": [node]})
+    file.write(path)
 
-    def __init__(self) -> None:
-        self.document: dict[str, Any] = {"asset": {"version": "2.0", "generator": "VidAnimator"}}
-        self._buffer = bytearray()
-        self._images: dict[bytes, int] = {}
 
-    def add(self, kind: str, item: Any) -> int:
-        self.document.setdefault(kind, []).append(item)
-        return len(self.document[kind]) - 1
-
-    def add_once(self, kind: str, item: Any) -> int:
-        items = self.document.get(kind, [])
-        return items.index(item) if item in items else self.add(kind, item)
-
-    def view(self, data: bytes, target: int | None = None) -> int:
-        view = {"buffer": 0, "byteOffset": len(self._buffer), "byteLength": len(data)}
-        self._buffer += data + bytes(-len(data) % 4)
-        return self.add("bufferViews", view | ({"target": target} if target else {}))
-
-    def accessor(self, values: np.ndarray, target: int | None = None, *, bounds: bool = False) -> int:
-        values = values.reshape(len(values), -1)
-        if values.dtype.kind == "f":
-            values = values.astype(np.float32)
-        accessor = {
-            "bufferView": self.view(values.tobytes(), target),
-            "componentType": _COMPONENTS[values.dtype.name],
-            "count": len(values),
-            "type": _TYPES[values.shape[1]],
-        }
-        if bounds:
-            accessor |= {"min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()}
-        return self.add("accessors", accessor)
-
-    def image(self, data: bytes) -> int:
-        if data not in self._images:
-            kind = "image/png" if data.startswith(b"\x89PNG") else "image/jpeg"
-            self._images[data] = self.add("images", {"bufferView": self.view(data), "mimeType": kind})
-        return self._images[data]
-
-    def write(self, path: Path) -> None:
-        document = self.document | {"buffers": [{"byteLength": len(self._buffer)}]}
-        text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
-        text += b" " * (-len(text) % 4)
-        with path.open("wb") as stream:
-            stream.write(struct.pack("<4sII", b"glTF", 2, 28 + len(text) + len(self._buffer)))
-            stream.write(struct.pack("<I4s", len(text), b"JSON") + text)
-            stream.write(struct.pack("<I4s", len(self._buffer), b"BIN"))
-            stream.write(self._buffer)
+def _add_mesh(file: GlbFile, name: str, mesh: Mesh, skin: Skin | None) -> int:
+    mesh, sources = with_normals(mesh)
+    influences, indices = {} if skin is None else _influences(skin, sources), mesh.material_indices()
+    primitives = [_add_primitive(file, mesh, index, indices == index, influences) for index in np.unique(indices)]
+    return file.add("meshes", {"name": name, "primitives": primitives})
 
 
 def _influences(skin: Skin, sources: np.ndarray) -> dict[str, np.ndarray]:
     """glTF wants each bone once in a row, weights that sum to 1 as float32, and bone 0 in unused places."""
-    bones, weights = skin.bones[sources], np.maximum(skin.weights[sources], 0)
+    bones, weights = skin.joints[sources], np.maximum(skin.weights[sources], 0)
     for first, second in zip(*np.triu_indices(bones.shape[1], 1), strict=True):
         twice = bones[:, first] == bones[:, second]
         weights[twice, first] += weights[twice, second]
@@ -100,7 +69,7 @@ def _influences(skin: Skin, sources: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def _add_primitive(
-    file: _GlbFile, mesh: Mesh, index: int, chosen: np.ndarray, influences: dict[str, np.ndarray]
+    file: GlbFile, mesh: Mesh, index: int, chosen: np.ndarray, influences: dict[str, np.ndarray]
 ) -> dict[str, Any]:
     material = mesh.materials[index]
     used, corners = np.unique(mesh.faces[chosen], return_inverse=True)
@@ -121,7 +90,7 @@ def _add_primitive(
     }
 
 
-def _add_material(file: _GlbFile, material: Material, images: tuple[bytes, ...]) -> int:
+def _add_material(file: GlbFile, material: Material, images: tuple[bytes, ...]) -> int:
     entry: dict[str, Any] = {
         "name": material.name,
         "pbrMetallicRoughness": {
@@ -151,30 +120,32 @@ def _add_material(file: _GlbFile, material: Material, images: tuple[bytes, ...])
     return file.add("materials", entry)
 
 
-def _add_skin(file: _GlbFile, skin: Skin) -> int:
-    """Bones are the file's first nodes, so that a bone's index is its node's."""
-    for bone, (name, parent) in enumerate(zip(skin.names, skin.parents, strict=True)):
-        offset = skin.heads[bone] - (skin.heads[parent] if parent >= 0 else 0)
-        children = [child for child, above in enumerate(skin.parents) if above == bone]
-        file.add("nodes", {"name": name, "translation": offset.tolist()} | ({"children": children} if children else {}))
-    inverse_binds = np.tile(np.eye(4), (len(skin.names), 1, 1))
-    inverse_binds[:, 3, :3] = -skin.heads  # column-major
-    joints = list(range(len(skin.names)))
-    entry = {"name": "Armature", "joints": joints, "skeleton": 0, "inverseBindMatrices": file.accessor(inverse_binds)}
-    return file.add("skins", entry)
+def _add_joints(file: GlbFile, actor: Actor, prefix: str) -> int:
+    """Gives the root's node, which the other joints' follow in order."""
+    skeleton, first = actor.skeleton, len(file.document.get("nodes", []))
+    for joint, name in enumerate(skeleton.names):
+        node: dict[str, Any] = {"name": prefix + name, "translation": skeleton.translations[joint].tolist()}
+        if (rotation := skeleton.rotations[joint])[:3].any():
+            node["rotation"] = (rotation / np.linalg.norm(rotation)).tolist()
+        if children := [first + child for child, parent in enumerate(skeleton.parents) if parent == joint]:
+            node["children"] = children
+        file.add("nodes", node)
+    return first
 
 
-def _add_animation(file: _GlbFile, animation: Animation) -> None:
-    times = file.accessor(np.arange(animation.frames) / animation.fps, bounds=True)
-    rotations = continuous(animation.rotations / np.linalg.norm(animation.rotations, axis=-1, keepdims=True))
+def _add_animation(file: GlbFile, lead: Clip, clips: dict[int, Clip]) -> None:
+    """`clips` are listed by their root's node."""
+    times = file.accessor(np.arange(lead.frames) / lead.fps, bounds=True)
     channels: list[dict[str, Any]] = []
     samplers: list[dict[str, Any]] = []
-    for bone, node in enumerate(file.document["nodes"]):
-        tracks = {"rotation": rotations[:, bone]}
-        # Engines retarget best when only bones that really shift have a translation track.
-        if bone == 0 or not np.allclose(animation.translations[:, bone], node["translation"], rtol=0, atol=1e-7):
-            tracks["translation"] = animation.translations[:, bone]
-        for target, values in tracks.items():
-            channels.append({"sampler": len(samplers), "target": {"node": bone, "path": target}})
-            samplers.append({"input": times, "output": file.accessor(values), "interpolation": "LINEAR"})
-    file.add("animations", {"name": "Motion", "channels": channels, "samplers": samplers})
+    for first, clip in clips.items():
+        rotations = continuous(clip.rotations / np.linalg.norm(clip.rotations, axis=-1, keepdims=True))
+        for joint in range(len(clip.skeleton.names)):
+            tracks, offset = {"rotation": rotations[:, joint]}, file.document["nodes"][first + joint]["translation"]
+            # Engines retarget best when only joints that really shift have a translation track.
+            if joint == clip.skeleton.hips or not np.allclose(clip.translations[:, joint], offset, rtol=0, atol=1e-7):
+                tracks["translation"] = clip.translations[:, joint]
+            for target, values in tracks.items():
+                channels.append({"sampler": len(samplers), "target": {"node": first + joint, "path": target}})
+                samplers.append({"input": times, "output": file.accessor(values), "interpolation": "LINEAR"})
+    file.add("animations", {"name": lead.name, "channels": channels, "samplers": samplers})

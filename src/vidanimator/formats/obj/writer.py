@@ -1,8 +1,9 @@
-"""Writes an animation as a folder of OBJ files, one for each frame, that share their materials."""
+"""Writes a performance as a folder of OBJ files, one for each frame, that share their materials."""
 
 import io
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,8 @@ from PIL import Image
 from vidanimator.formats.mesh.flat_uvs import corner_uvs
 from vidanimator.formats.mesh.images import image_suffix, png_bytes
 from vidanimator.formats.mesh.normals import distinct_rows, unit, with_normals
-from vidanimator.model.animation import Animation, skin_points
+from vidanimator.formats.mesh.pieces import merge
+from vidanimator.formats.names import distinct_names
 from vidanimator.model.mesh import (
     BASE_COLOUR,
     EMISSIVE,
@@ -22,51 +24,64 @@ from vidanimator.model.mesh import (
     linear_to_srgb,
     srgb_to_linear,
 )
+from vidanimator.model.performance import Performance
+from vidanimator.model.skin import skin_points
 from vidanimator.reporting import SILENT, Reporter
 
 LIBRARY = "materials.mtl"
 
 
-def write_obj_sequence(mesh: Mesh, animation: Animation, folder: Path, reporter: Reporter = SILENT) -> None:
+def write_obj_sequence(performance: Performance, folder: Path, reporter: Reporter = SILENT) -> None:
     """Make `folder`, with rest.obj, frames from frame_0001.obj on, the materials and their textures."""
     folder.mkdir()
-    mesh, sources = with_normals(mesh)
-    assert mesh.normals is not None
-    names = [f"{re.sub(r'[^A-Za-z0-9]+', '_', each.name)}_{index}" for index, each in enumerate(mesh.materials)]
+    actors = performance.actors
+    mesh, sources = with_normals(merge([actor.mesh for actor in actors]))
+    names = [f"{_plain(each.name)}_{index}" for index, each in enumerate(mesh.materials)]
     _write_materials(mesh, names, folder)
     # An OBJ indexes positions apart from UVs and normals, so seams need not split the surface.
     colours = np.zeros((len(sources), 0)) if mesh.colours is None else linear_to_srgb(mesh.colours[:, :3])
-    skin = animation.skin
-    kept, places = distinct_rows(np.c_[mesh.vertices, colours, skin.bones[sources], skin.weights[sources]])
-    faces, weights = _faces_text(mesh, places, names), skin.matrix()[sources]
+    owners = np.repeat(np.arange(len(actors)), [len(actor.mesh.vertices) for actor in actors])
+    influences = np.concatenate([np.c_[actor.skin.joints, actor.skin.weights] for actor in actors])
+    kept, places = distinct_rows(np.c_[owners[sources], mesh.vertices, colours, influences[sources]])
+    labels = distinct_names(_plain(actor.name) for actor in actors)
+    objects = [label for label, actor in zip(labels, actors, strict=True) for _ in actor.mesh.materials]
+    faces, weights = _faces_text(mesh, places, names, objects), performance.weights()[sources]
 
-    def write(name: str, points: np.ndarray, normals: np.ndarray) -> None:
-        moving = _rows("v", " %.6f", np.c_[points, colours][kept]) + _rows("vn", " %.4f", normals)
-        (folder / name).write_text(f"mtllib {LIBRARY}\no Character\n{moving}{faces}", "ascii", newline="\n")
-
-    write("rest.obj", mesh.vertices, mesh.normals)
-    digits = max(len(str(animation.frames)), 4)
-    for frame, pose in enumerate(animation.transforms(), 1):
+    def write(name: str, pose: np.ndarray) -> None:
+        assert mesh.normals is not None
         normals = unit(skin_points(mesh.normals, weights, pose * np.array([1, 1, 1, 0])))
-        write(f"frame_{frame:0{digits}}.obj", skin_points(mesh.vertices, weights, pose), normals)
-        reporter.progress(frame, animation.frames)
+        points = np.c_[skin_points(mesh.vertices, weights, pose), colours][kept]
+        moving = _rows("v", " %.6f", points) + _rows("vn", " %.4f", normals)
+        (folder / name).write_text(f"mtllib {LIBRARY}\n{moving}{faces}", "ascii", newline="\n")
+
+    write("rest.obj", np.concatenate([actor.skin.transforms(*actor.skeleton.world()) for actor in actors]))
+    poses = performance.transforms()
+    for frame, pose in enumerate(poses, 1):
+        write(f"frame_{frame:0{max(len(str(len(poses))), 4)}}.obj", pose)
+        reporter.progress(frame, len(poses))
+
+
+def _plain(name: str) -> str:
+    return re.sub("[^A-Za-z0-9]+", "_", name)
 
 
 def _rows(keyword: str, field: str, values: np.ndarray) -> str:
     return (keyword + field * values.shape[1] + "\n") * len(values) % tuple(values.ravel().tolist())
 
 
-def _faces_text(mesh: Mesh, places: np.ndarray, names: list[str]) -> str:
-    """The part of a file that is the same in every frame."""
+def _faces_text(mesh: Mesh, places: np.ndarray, names: list[str], objects: list[str]) -> str:
+    """The part of a file that is the same in every frame. `names` and `objects` have an item for each material."""
     columns, field, parts = [places[mesh.faces], mesh.faces], " %d//%d", []
     if (uvs := corner_uvs(mesh)) is not None:
         firsts, labels = distinct_rows(uvs)
         columns.insert(1, labels.reshape(-1, 3))
         field, parts = " %d/%d/%d", [_rows("vt", " %.6f", uvs[firsts])]
     corners, indices = np.stack(columns, axis=-1) + 1, mesh.material_indices()
-    for index in np.unique(indices):
-        chosen = corners[indices == index]
-        parts += [f"usemtl {names[index]}\n", f"f{field * 3}\n" * len(chosen) % tuple(chosen.ravel().tolist())]
+    for label, materials in groupby(np.unique(indices), lambda index: objects[index]):
+        parts.append(f"o {label}\n")
+        for index in materials:
+            chosen = corners[indices == index]
+            parts += [f"usemtl {names[index]}\n", f"f{field * 3}\n" * len(chosen) % tuple(chosen.ravel().tolist())]
     return "".join(parts)
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from jaxtyping import Float
 from scipy import ndimage
 
-from vidanimator.model.human.joints import SIDES, side_joints
-from vidanimator.model.motion import Motion
+from vidanimator.model.clip import Clip
+from vidanimator.model.roles import SIDES
 
 # Speeds and heights are for a human whose hips stand this high, and scale with them.
 HIP_HEIGHT = 0.9  # metres
@@ -26,16 +26,16 @@ class Contacts:
     clearance: Float[np.ndarray, "frames 2"]  # metres from the sole to the floor; 0 when it stands
 
 
-def foot_contacts(motion: Motion) -> Contacts:
+def foot_contacts(motion: Clip) -> Contacts:
     still, heights = _feet(motion)
     clearance = (heights - (ground_heights(motion) if motion.ground is None else motion.ground)).clip(min=0)
     return Contacts(still, ndimage.gaussian_filter1d(clearance, SETTLE * motion.fps, axis=0, mode="nearest"))
 
 
-def ground_heights(motion: Motion) -> Float[np.ndarray, "frames 2"]:
+def ground_heights(motion: Clip) -> Float[np.ndarray, "frames 2"]:
     """The floor under each foot, from where it last and next stands: a captured floor is never quite level."""
     still, heights = _feet(motion)
-    scaled = heights * HIP_HEIGHT / motion.hip_height
+    scaled = heights * HIP_HEIGHT / motion.skeleton.hip_height
     lower = heights <= heights.min(axis=1, keepdims=True)
     near = np.maximum(_falling(scaled, GROUNDED_HEIGHTS), lower * _falling(scaled, LOWEST_HEIGHTS))
     standing = near * np.maximum(still, np.concatenate([still[:1], still[:-1]])) > 0.9
@@ -46,30 +46,34 @@ def ground_heights(motion: Motion) -> Float[np.ndarray, "frames 2"]:
     return ground
 
 
-def without_moved_contacts(motion: Motion, before: Motion) -> Motion:
+def without_moved_contacts(motion: Clip, before: Clip) -> Clip:
     """Forget the stored contacts of each foot that is no longer where it was `before`."""
     if motion.contacts is None:
         return motion
-    joints = [side_joints(side, "Foot", "ToeBase") for side in SIDES]
+    joints = _foot_joints(motion)
     moved = np.linalg.norm((motion.world()[1] - before.world()[1])[:, joints], axis=-1).max(axis=-1) > MOVED
     return replace(motion, contacts=np.where(moved, 0.0, motion.contacts))
 
 
-def _feet(motion: Motion) -> tuple[np.ndarray, np.ndarray]:
+def _foot_joints(motion: Clip) -> list[list[int]]:
+    return [[motion.skeleton.index(side + name) for name in ("Foot", "ToeBase")] for side in SIDES]
+
+
+def _feet(motion: Clip) -> tuple[np.ndarray, np.ndarray]:
     """How still each foot is, and the height of its sole."""
-    joints = [side_joints(side, "Foot", "ToeBase") for side in SIDES]
+    joints = _foot_joints(motion)
     positions = motion.world()[1][:, joints]
     if motion.treadmill is not None:
         positions += motion.treadmill[:, None, None]
     steps = np.diff(positions, axis=0, append=positions[-1:])
     steps[-1] = steps[max(len(steps) - 2, 0)]
-    speeds = np.linalg.norm(steps, axis=-1).min(axis=-1) * motion.fps * HIP_HEIGHT / motion.hip_height
+    speeds = np.linalg.norm(steps, axis=-1).min(axis=-1) * motion.fps * HIP_HEIGHT / motion.skeleton.hip_height
     still = _falling(speeds, STILL_SPEEDS)
     if motion.contacts is not None:  # capture saw these feet stand, even where its doubt about depth lets them creep
         still = np.maximum(
             still, np.minimum(motion.contacts, np.concatenate([motion.contacts[1:], motion.contacts[-1:]]))
         )
-    return still, (positions[..., 1] - motion.rest[joints, 1]).min(axis=-1)
+    return still, (positions[..., 1] - motion.skeleton.positions[joints, 1]).min(axis=-1)
 
 
 def _falling(values: np.ndarray, limits: tuple[float, float]) -> np.ndarray:

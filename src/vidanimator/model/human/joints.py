@@ -1,5 +1,7 @@
 """The 22 joints. A body part has the name of the joint that moves it."""
 
+from vidanimator.model.roles import ARM, LEG, twin_role
+
 _HIERARCHY: dict[str, str | None] = {
     "Hips": None,
     "Spine": "Hips",
@@ -25,19 +27,14 @@ _HIERARCHY: dict[str, str | None] = {
     "RightToeBase": "RightFoot",
 }
 
-SIDES = ("Left", "Right")
 JOINTS = tuple(_HIERARCHY)
 INDEX = {name: index for index, name in enumerate(JOINTS)}
 # -1 for the root. A parent always comes before its children.
 PARENTS = tuple(-1 if parent is None else INDEX[parent] for parent in _HIERARCHY.values())
 HIP_SOCKETS = [INDEX["LeftUpLeg"], INDEX["RightUpLeg"]]
 # Each joint's twin on the other side of the body.
-MIRROR = tuple(
-    INDEX[name.replace("Left", "Right") if name.startswith("Left") else name.replace("Right", "Left")]
-    for name in JOINTS
-)
-ARMS = frozenset(INDEX[side + name] for side in SIDES for name in ("Arm", "ForeArm", "Hand"))
-LEGS = frozenset(INDEX[side + name] for side in SIDES for name in ("UpLeg", "Leg", "Foot", "ToeBase"))
+MIRROR = tuple(INDEX[twin_role(name)] for name in JOINTS)
+ARMS, LEGS = (frozenset(INDEX[role] for role in limb) for limb in (ARM, LEG))
 
 
 def ancestors(joint: int) -> list[int]:

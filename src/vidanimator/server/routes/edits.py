@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 from fastapi import APIRouter, HTTPException
 
-from vidanimator.edits.mirror import mirror_motion_patch, twin_joint
+from vidanimator.edits.mirror import mirror_motion_patch
 from vidanimator.edits.patches import MotionPatch, RigPatch
 from vidanimator.errors import InputError
 from vidanimator.model.human.joints import JOINTS
+from vidanimator.model.roles import twin_role
 from vidanimator.project import values
 from vidanimator.project.checks import TIME_SLACK
 from vidanimator.project.folder import Files
@@ -106,7 +107,7 @@ def _joint(name: str) -> str:
 
 
 def _is_sided(patch: Any) -> bool:
-    return twin_joint(patch.joint) != patch.joint
+    return twin_role(patch.joint) != patch.joint
 
 
 def _index(studio: Studio, edit: str) -> int:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from vidanimator.edits.mirror import twin_joint
 from vidanimator.edits.patches import JointPatch, OffsetPatch, PosePatch, ReachPatch, Triple
 from vidanimator.edits.pose import AXES
+from vidanimator.model.roles import twin_role
 from vidanimator.project.patches import ListedPatch
 
 Patches = tuple[ListedPatch, ...]
@@ -25,7 +25,7 @@ def with_patch(patches: Patches, new: ListedPatch) -> Patches:
         if old.joint == added.joint and (merged := _merged(old, added)):
             kept = () if _does_nothing(merged) else (replace(patches[index], patch=merged),)
             return (*patches[:index], *kept, *patches[index + 1 :])
-        if old.joint == added.joint or old.joint != twin_joint(added.joint):
+        if old.joint == added.joint or old.joint != twin_role(added.joint):
             break
     return (*patches, new)
 

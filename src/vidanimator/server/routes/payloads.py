@@ -9,13 +9,15 @@ import numpy as np
 from vidanimator.capture.landmarks import both
 from vidanimator.capture.overlay import joints_in_video
 from vidanimator.capture.people import People, ranked
-from vidanimator.formats.gltf.writer import write_glb
-from vidanimator.model.animation import INFLUENCES, Animation
+from vidanimator.formats.gltf.writer import write_mesh_glb
 from vidanimator.model.character import Character
+from vidanimator.model.clip import Clip
 from vidanimator.model.human.body import load_human
-from vidanimator.model.human.joints import JOINTS, PARENTS
-from vidanimator.model.motion import Motion
+from vidanimator.model.human.clips import human_skeleton
+from vidanimator.model.mesh import Mesh
+from vidanimator.model.performance import Performance, middle_path
 from vidanimator.model.rig import Rig
+from vidanimator.model.skin import INFLUENCES, Skin
 from vidanimator.server.messages import Message
 
 # Little-endian arrays, row by row, in base 64.
@@ -34,29 +36,33 @@ def _packed(values: np.ndarray, kind: str) -> str:
     return base64.b64encode(np.asarray(values, kind).tobytes()).decode()
 
 
-class Clip(Message):
+class Take(Message):
+    """The clips that play together, as one: each skeleton's bones follow those of the last."""
+
     fps: float
     start: float  # seconds in the source file
     frames: int
-    parents: list[int]
+    parents: list[int]  # -1 for each root
     rest: Floats  # bones, xyz
     rotations: Floats  # frames, bones, xyzw
     translations: Floats  # frames, bones, xyz
+    path: Floats  # frames, xyz: the middle of the hips
 
 
 class Skinning(Message):
-    bones: Bytes  # vertices, 4
+    bones: Shorts  # vertices, 4
     weights: Shorts  # vertices, 4; from 0 to 65535
+    inverse_binds: Floats  # bones, 16; column by column
 
 
 class HumanMotion(Message):
-    clip: Clip
+    clip: Take
     confidence: Floats | None  # frames, joints
     in_video: Floats | None  # frames, joints, xy from 0 to 1
 
 
 class CharacterMotion(Message):
-    clip: Clip
+    clip: Take
     skinning: Skinning
 
 
@@ -85,19 +91,19 @@ class Sighting(Message):
     boxes: Floats  # times; left, top, right and bottom, then the chest's x and y, from 0 to 1
 
 
-def human_motion(motion: Motion) -> HumanMotion:
-    seen = None if motion.projection is None else joints_in_video(motion)[:, : len(JOINTS), :2]
+def human_motion(motion: Clip) -> HumanMotion:
+    seen = None if motion.projection is None else joints_in_video(motion)[:, : len(motion.skeleton.names), :2]
     return HumanMotion(
-        clip=_clip(motion, PARENTS, motion.rest, motion.translations()),
+        clip=_take([motion]),
         confidence=None if motion.confidence is None else floats(motion.confidence),
         in_video=None if seen is None else floats(seen),
     )
 
 
-def character_motion(animation: Animation) -> CharacterMotion:
-    skin = animation.skin
-    clip = _clip(animation, skin.parents, skin.heads, animation.translations)
-    return CharacterMotion(clip=clip, skinning=_skinning(skin.bones, skin.weights))
+def character_motion(performance: Performance) -> CharacterMotion:
+    """For the actors' meshes as one, in their order."""
+    skins = [actor.skin for actor in performance.actors]
+    return CharacterMotion(clip=_take(performance.take()), skinning=_skinning(skins))
 
 
 def shape(character: Character) -> Shape:
@@ -112,11 +118,14 @@ def human_body() -> HumanBody:
     human = load_human()
     height, bones = float(human.vertices[:, 1].max()), np.argsort(-human.weights, axis=1)[:, :INFLUENCES]
     weights = np.take_along_axis(human.weights, bones, axis=1)
+    skin = Skin.bound_at_rest(
+        human_skeleton(human.joints / height), bones, weights / weights.sum(axis=1, keepdims=True)
+    )
     return HumanBody(
         height=height,
         shape=_shape(human.vertices / height, human.faces, np.zeros(len(bones))),
         parts=Parts(labels=_packed(bones[:, 0], "u1"), joints=floats(human.joints / height)),
-        skinning=_skinning(bones, weights / weights.sum(axis=1, keepdims=True)),
+        skinning=_skinning([skin]),
     )
 
 
@@ -130,27 +139,35 @@ def sightings(people: People, path: Path) -> list[Sighting]:
     return found
 
 
-def write_model(character: Character, file: Path) -> None:
+def write_model(mesh: Mesh, file: Path) -> None:
     """The textured mesh as a GLB. That splits it by material, so a last UV set says which vertex each one was."""
-    mesh = character.mesh
     numbers = np.column_stack([np.arange(len(mesh.vertices)), np.zeros(len(mesh.vertices))])
-    write_glb(replace(mesh, uvs=(*mesh.uvs[:MATERIAL_UV_SETS], numbers)), None, file)
+    write_mesh_glb(replace(mesh, uvs=(*mesh.uvs[:MATERIAL_UV_SETS], numbers)), file)
 
 
-def _clip(moving: Motion | Animation, parents: tuple[int, ...], rest: np.ndarray, translations: np.ndarray) -> Clip:
-    return Clip(
-        fps=moving.fps,
-        start=moving.start,
-        frames=moving.frames,
-        parents=list(parents),
-        rest=floats(rest),
-        rotations=floats(moving.rotations),
-        translations=floats(translations),
+def _take(clips: list[Clip]) -> Take:
+    parents: list[int] = []
+    for clip in clips:
+        parents += [-1, *(len(parents) + parent for parent in clip.skeleton.parents[1:])]
+    return Take(
+        fps=clips[0].fps,
+        start=clips[0].start,
+        frames=clips[0].frames,
+        parents=parents,
+        rest=floats(np.concatenate([clip.skeleton.positions for clip in clips])),
+        rotations=floats(np.concatenate([clip.rotations for clip in clips], axis=1)),
+        translations=floats(np.concatenate([clip.translations for clip in clips], axis=1)),
+        path=floats(middle_path(clips)),
     )
 
 
-def _skinning(bones: np.ndarray, weights: np.ndarray) -> Skinning:
-    return Skinning(bones=_packed(bones, "u1"), weights=_packed(np.rint(weights.clip(0, 1) * 65535), "<u2"))
+def _skinning(skins: list[Skin]) -> Skinning:
+    firsts = np.cumsum([0, *(len(skin.inverse_binds) for skin in skins[:-1])])
+    return Skinning(
+        bones=_packed(np.concatenate([skin.joints + first for skin, first in zip(skins, firsts, strict=True)]), "<u2"),
+        weights=_packed(np.rint(np.concatenate([skin.weights for skin in skins]).clip(0, 1) * 65535), "<u2"),
+        inverse_binds=floats(np.concatenate([skin.inverse_binds for skin in skins]).swapaxes(1, 2)),
+    )
 
 
 def _shape(points: np.ndarray, faces: np.ndarray, pieces: np.ndarray) -> Shape:

@@ -41,7 +41,7 @@ def catalogue() -> Catalogue:
         joints=list(JOINTS),
         parents=list(PARENTS),
         plain_names=[plain_name(joint) for joint in JOINTS],
-        hinges={JOINTS[joint]: list(hinge) for joint, hinge in HINGES.items()},
+        hinges={role: list(hinge) for role, hinge in HINGES.items()},
         sample_video=SAMPLE_VIDEO.stem,
         sample_characters=list(SAMPLE_CHARACTERS),
         mesh_suffixes=list(MESH_SUFFIXES),

@@ -12,7 +12,7 @@ from starlette.background import BackgroundTask
 from starlette.responses import FileResponse
 
 from vidanimator.conf.schema import OUTPUT_FILES
-from vidanimator.formats.gltf.writer import write_glb
+from vidanimator.formats.gltf.writer import write_mesh_glb
 from vidanimator.project.render_settings import render_settings
 from vidanimator.render.looks import Look
 from vidanimator.render.side_by_side import split_picture
@@ -91,19 +91,19 @@ def parts(studio: Open, key: str) -> payloads.Parts:
 @routes.get("/model/{key}")
 def model(studio: Open, key: str) -> Response:
     character = offered(studio, key, "character").load()
-    return _glb(studio, lambda file: payloads.write_model(character, file))
+    return _glb(studio, lambda file: payloads.write_model(character.mesh, file))
 
 
-@routes.get("/shot/{character}/{animation}")
-def shot(studio: Open, character: str, animation: str) -> Shot:
-    staging, picture = _staging(studio, character, animation)
+@routes.get("/shot/{animation}")
+def shot(studio: Open, animation: str) -> Shot:
+    staging, picture = _staging(studio, animation)
     return Shot(**staging.describe(), picture=picture)
 
 
-@routes.get("/backdrop/{character}/{animation}")
-def backdrop(studio: Open, character: str, animation: str) -> Response:
-    mesh = _staging(studio, character, animation)[0].backdrop()
-    return Response(status_code=204) if mesh is None else _glb(studio, lambda file: write_glb(mesh, None, file))
+@routes.get("/backdrop/{animation}")
+def backdrop(studio: Open, animation: str) -> Response:
+    mesh = _staging(studio, animation)[0].backdrop()
+    return Response(status_code=204) if mesh is None else _glb(studio, lambda file: write_mesh_glb(mesh, file))
 
 
 @routes.get("/downloads/{output}/{key}")
@@ -118,7 +118,7 @@ def download(studio: Open, output: str, key: str) -> FileResponse:
     return FileResponse(archive, filename=archive.name, background=BackgroundTask(shutil.rmtree, folder))
 
 
-def _staging(studio: Studio, character: str, animation: str) -> tuple[Staging, tuple[int, int]]:
+def _staging(studio: Studio, animation: str) -> tuple[Staging, tuple[int, int]]:
     with studio.news:
         settings, video = render_settings(studio.project), studio.project.video.path
     picture = settings.width, settings.height
@@ -126,13 +126,10 @@ def _staging(studio: Studio, character: str, animation: str) -> tuple[Staging, t
         width, height = split_picture(picture, video)[1]
         settings = replace(settings, width=width, height=height)
     with _STAGING:
-        entries = offered(studio, character, "character"), offered(studio, animation, "animation")
-        if (key := repr([character, animation, settings])) not in _staged:
-            mesh, moving = entries[0].load().mesh, entries[1].load()
-            if len(moving.skin.bones) != len(mesh.vertices):
-                raise HTTPException(409, "That animation is of another character.")
+        entry = offered(studio, animation, "animation")
+        if (key := repr([animation, settings])) not in _staged:
             _staged.clear()
-            _staged[key] = stage(mesh, moving, settings)
+            _staged[key] = stage(entry.load(), settings)
         return _staged[key], picture
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 from jaxtyping import Int
 
-from vidanimator.edits.mirror import mirror_selection, reflect, twin_joint, twin_points
+from vidanimator.edits.mirror import mirror_selection, reflect, twin_points
 from vidanimator.edits.patches import Box, JointPatch, RigPatch, WeightPatch
 from vidanimator.edits.selections import in_file_coordinates, saved_points
 from vidanimator.engine.store.digests import digest_bytes
 from vidanimator.errors import InputError
 from vidanimator.model.character import Character
-from vidanimator.model.human.joints import JOINTS, MIRROR
 from vidanimator.model.rig import Rig
+from vidanimator.model.roles import twin_role
 from vidanimator.project.folder import Files
 
 Points = Int[np.ndarray, " some"]
@@ -36,20 +36,21 @@ class RigEditor:
 
     def relabel(self, points: Points, part: str, both_sides: bool = False) -> list[WeightPatch]:
         others = np.setdiff1d(mirror_selection(self.character, self.rig, points), points) if both_sides else points[:0]
-        if twin_joint(part) == part:
+        if twin_role(part) == part:
             return [WeightPatch(part, vertices=self._save(np.union1d(points, others), part))]
-        sides = (points, part), (others, twin_joint(part))
+        sides = (points, part), (others, twin_role(part))
         return [WeightPatch(name, vertices=self._save(side, name)) for side, name in sides if len(side)]
 
     def copy_other_side(self, points: Points) -> list[WeightPatch]:
         twins = twin_points(self.character, self.rig, points)
         if (twins < 0).all():
             raise InputError(_NO_TWIN)
-        points, parts = points[twins >= 0], np.array(MIRROR)[self.rig.labels[twins[twins >= 0]]]
+        opposite = np.array([self.rig.parts.index(twin_role(part)) for part in self.rig.parts])
+        points, parts = points[twins >= 0], opposite[self.rig.labels[twins[twins >= 0]]]
         changed = np.unique(parts[parts != self.rig.labels[points]])
         if not len(changed):
             raise InputError("The selection already matches the other side.")
-        return [patch for part in changed for patch in self.relabel(points[parts == part], JOINTS[part])]
+        return [patch for part in changed for patch in self.relabel(points[parts == part], self.rig.parts[part])]
 
     def move_joint(self, joint: str, position: np.ndarray) -> JointPatch:
         decimals = int(np.ceil(np.log10(np.abs(self.character.file_to_unit[:, :3]).max() / SIGNIFICANT)))
@@ -59,9 +60,9 @@ class RigEditor:
     def mirrored(self, patch: RigPatch) -> RigPatch:
         if isinstance(patch, JointPatch):
             position = self.character.file_to_unit @ (*patch.position, 1)
-            return self.move_joint(twin_joint(patch.joint), reflect(self.rig, position))
+            return self.move_joint(twin_role(patch.joint), reflect(self.rig, position))
         assert isinstance(patch, WeightPatch)
-        twin = replace(patch, part=twin_joint(patch.part), from_part=patch.from_part and twin_joint(patch.from_part))
+        twin = replace(patch, part=twin_role(patch.part), from_part=patch.from_part and twin_role(patch.from_part))
         if patch.box:
             low, high = np.sort(reflect(self.rig, np.array([patch.box.min, patch.box.max])).round(4), axis=0).tolist()
             twin = replace(twin, box=Box(tuple(low), tuple(high)))

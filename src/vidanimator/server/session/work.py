@@ -58,7 +58,10 @@ def edit(job: Job, project: Project, has_motion: bool, has_rig: bool) -> None:
         job.make(**targets)
         return
     if not job.plan(*targets.values(), stages["polish"]):
-        job.complete(**targets, animation=stages["transfer"])
+        switches = dict.fromkeys(("feet", "floor", "arms"), False)
+        unpolished = replace(stages["polish"], arguments={**stages["polish"].arguments, **switches})
+        job.plan(*targets.values(), unpolished, stages["polish"])
+        job.complete(**targets, animation=unpolished)
         job.rest(POLISH_DELAY)
     job.complete(**targets, animation=stages["polish"])
     job.make(unedited=_stages(replace(project, patches=()))["polish"])

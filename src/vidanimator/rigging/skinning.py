@@ -1,14 +1,17 @@
-"""From a rig's part weights to bones: the standard 22, and one for each further island."""
+"""From a rig's part weights to an actor with bones: the standard 22, and one for each further island."""
 
 import numpy as np
 from jaxtyping import Bool, Float, Int
 from scipy.spatial import KDTree
 
-from vidanimator.model.animation import INFLUENCES, Skin
+from vidanimator.model.actor import Actor
 from vidanimator.model.character import Character
-from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, SIDES, ancestors
+from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, ancestors
 from vidanimator.model.rig import Rig
-from vidanimator.transfer.islands import Islands, find_islands
+from vidanimator.model.roles import SIDES
+from vidanimator.model.skeleton import Skeleton
+from vidanimator.model.skin import INFLUENCES, Skin
+from vidanimator.rigging.islands import Islands, find_islands
 
 REACH = 3  # joints: a point feels no bone further from its own than this, unless their islands touch
 _LINES = [{joint, *ancestors(joint)} for joint in range(len(JOINTS))]
@@ -18,7 +21,7 @@ _HUMANOID_LIMBS = [
 ]
 
 
-def build_skin(character: Character, rig: Rig) -> Skin:
+def build_actor(character: Character, rig: Rig) -> Actor:
     islands = find_islands(character, rig)
     names, parts, bone_of = list(JOINTS), list(range(len(JOINTS))), np.full(len(islands.parts), -1)
     for island in np.lexsort([-islands.areas, ~islands.fitted]):
@@ -35,15 +38,15 @@ def build_skin(character: Character, rig: Rig) -> Skin:
     order = _parents_first(parents)
     place = np.append(np.argsort(order), -1)
     bones, weights = _influences(character, rig, islands, bone_of)
-    return Skin(
+    skeleton = Skeleton.from_positions(
         tuple(names[bone] for bone in order),
         tuple(int(place[parents[bone]]) for bone in order),
-        tuple(parts[bone] for bone in order),
+        tuple(JOINTS[parts[bone]] for bone in order),
         heads[order] * character.height,
-        place[bones][character.welds],
-        weights[character.welds],
         tuple(int(place[hosts[bone]]) for bone in order),
     )
+    skin = Skin.bound_at_rest(skeleton, place[bones][character.welds], weights[character.welds])
+    return Actor(character.mesh, skeleton, skin)
 
 
 def _hang(islands: Islands, bone_of: np.ndarray, joints: np.ndarray, count: int) -> tuple[list[int], np.ndarray]:
