@@ -12,8 +12,8 @@ CLIENT, SECRET, COOKIE, SIGNATURE = "client-1a2b", "secret-3c4d", "dmsess=s%3Ase
 class Service(ThreadingHTTPServer):
     """`script` lists what the status calls answer; its last entry repeats.
 
-    `broken` maps a route to an HTTP error, and `flaky` to those of its next calls. `lost` replies to a start get no further
-    than the service, and a new job is missing from the first `lag` lists.
+    `broken` maps a route to an HTTP error, and `flaky` to those of its next calls. `lost` replies to a start are
+    never sent, and a new job is missing from the first `lag` lists.
     """
 
     def __init__(self, bvh):

@@ -74,7 +74,7 @@ def test_exclusions_are_counted_and_leave_the_rest_alone():
     more = "synthetic-a,café,non-humanoid,refined,6,\nsynthetic-d,fox,humanoid,refined,6,6\n"
     more += "pilot,fox,humanoid,baseline,6,6\npilot,fox,humanoid,refined,0,0\n"
     summary = analyse(CLEAN + more, "--exclude", "Pilot")
-    assert list(summary["exclusions"].values()) == [0, 1, 3, 1, 1]
+    assert list(summary["exclusions"].values()) == [0, 1, 3, 1, 1, 0]
     assert summary["similarity"] == analyse(CLEAN)["similarity"]
 
 
@@ -103,10 +103,18 @@ def test_a_file_as_spreadsheets_save_it(saved):
     assert read_ratings(Path("saved.csv")) == read_ratings(Path("clean.csv"))
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("栗狡饺杯", "utf-8"), ("café", "cp1252")])
-def test_names_in_other_scripts(name, encoding):
-    Path("saved.csv").write_text(CLEAN.replace("café", "fern").replace("fox", name), encoding=encoding)
-    assert read_ratings(Path("saved.csv"))[0].case == name
+def test_names_in_other_scripts_are_read_from_unicode_and_never_guessed():
+    text = CLEAN.replace("café", "fern").replace("fox", "栗狡饺杯")
+    Path("saved.csv").write_text(text, encoding="utf-8")
+    assert read_ratings(Path("saved.csv"))[0].case == "栗狡饺杯"
+    Path("saved.csv").write_text(text, encoding="gbk")
+    with pytest.raises(InputError, match="save it as CSV UTF-8"):
+        read_ratings(Path("saved.csv"))
+
+
+def test_a_legend_holds_a_long_name_whole():
+    analyse(CLEAN.replace("non-humanoid", name := "characters with more or fewer limbs than a person"))
+    assert f">{name}</text>" in Path("analysis/categories.svg").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -123,6 +131,7 @@ def test_names_in_other_scripts(name, encoding):
         (CLEAN.replace("smoothness", "smooth"), "no column named smoothness"),
         (CLEAN.replace("ness", "ness,notes").replace("4,4", '4,4,"he said ok'), "row 5: a quote is not closed"),
         ("PK\3\4", "save it as CSV"),
+        ("participant,Q1,Q2,Q3,Q4\nsynthetic,1,2,3,4", "with --key"),
         (HEADER, "nobody has rated"),
     ],
 )

@@ -8,12 +8,12 @@ from vidanimator.errors import InputError
 from vidanimator.project.checks import check_folder
 from vidanimator.project.folder import write_files
 from vidanimator.project.values import nearest_name
-from vidanimator.study.questionnaire import RESPONSES_FILE, read_questionnaire
+from vidanimator.study.platform_export import read_platform_export
+from vidanimator.study.questionnaire import RESPONSES_FILE, STUDY_FILE, Questionnaire, read_questionnaire
 from vidanimator.study.ratings import Collected, from_sittings
 from vidanimator.study.report import analysis_files
 from vidanimator.study.responses import read_responses
-from vidanimator.study.sheets import numbered_ratings
-from vidanimator.study.spreadsheet import read_platform_export, read_ratings
+from vidanimator.study.spreadsheet import read_ratings
 
 
 def analyse_study(
@@ -45,8 +45,13 @@ def _collect(source: Path, built: Path | None) -> Collected:
         raise InputError(f"{source} does not exist; give a study's {RESPONSES_FILE}, or a CSV file of ratings.")
     with source.open("rb") as file:
         if file.read(16) == b"SQLite format 3\0":
-            return from_sittings(*read_responses(source))
-    if built is None:
-        return Collected(read_ratings(source))
-    study = read_questionnaire(built)
-    return Collected(read_platform_export(source, numbered_ratings(study), study), study)
+            served, sittings = read_responses(source)
+            return from_sittings(_as_rebuilt(served, built or source.parent), sittings)
+    return read_platform_export(source, read_questionnaire(built)) if built else Collected(read_ratings(source))
+
+
+def _as_rebuilt(served: Questionnaire, folder: Path) -> Questionnaire:
+    """The database has the study as it was last served. A build since then may have corrected a case's category."""
+    if (folder / STUDY_FILE).is_file() and not (rebuilt := read_questionnaire(folder)).change_from(served):
+        return rebuilt
+    return served

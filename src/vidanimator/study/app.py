@@ -1,6 +1,6 @@
 """The questionnaire's web app. It may face the open internet, so it offers the page, the clips and two calls."""
 
-import math
+import time
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -24,13 +24,11 @@ PAGE = Path(__file__).parent / "static"
 TEXT_LIMIT = 5000  # characters of one answer
 REQUEST_LIMIT = 64 << 10  # bytes
 PARTICIPANT = r"^[\w.@+-]{1,64}$"
-_FILES = {"/": "index.html", "/page.css": "page.css", "/page.js": "page.js", "/outbox.js": "outbox.js"}
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".mp4": "video/mp4"}
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:",
+    "Content-Security-Policy": "default-src 'self'; img-src data:; media-src blob:",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache",
 }
 
 
@@ -42,6 +40,7 @@ class Event(BaseModel):
     about: str = ""  # a clip or a question
     value: StrictInt | Annotated[StrictStr, Field(max_length=TEXT_LIMIT)] = ""
     seconds: float = Field(0, ge=0, allow_inf_nan=False)
+    given: float = Field(default_factory=time.time, ge=0, allow_inf_nan=False)  # Unix time, by the server's clock
 
 
 def create_app(study: Questionnaire, stimuli: Path, responses: Responses) -> FastAPI:
@@ -52,7 +51,8 @@ def create_app(study: Questionnaire, stimuli: Path, responses: Responses) -> Fas
         if "transfer-encoding" in request.headers or int(request.headers.get("content-length", 0)) > REQUEST_LIMIT:
             return JSONResponse({"detail": "The request is too long, or does not state its length."}, 413)
         response = await handle(request)
-        response.headers.update(_HEADERS)
+        # Back and Forward reuse even a "no-cache" reply, which would show a participant's answers as they once were.
+        response.headers.update(_HEADERS | {"Cache-Control": "no-store" if "/api/" in request.url.path else "no-cache"})
         return response
 
     @app.exception_handler(RequestValidationError)
@@ -65,19 +65,20 @@ def create_app(study: Questionnaire, stimuli: Path, responses: Responses) -> Fas
     def sitting(participant: Annotated[str, Query(pattern=PARTICIPANT)]) -> dict[str, Any]:
         with responses.holding(participant) as done:
             open_sitting = done if done and not done.finished_at else None
-            return _blind(study, participant) | {
+            progress = {
                 "started": bool(done),
                 "finished": bool(done and done.finished_at),
                 "plays": open_sitting.plays if open_sitting else {},
                 "answers": open_sitting.answers if open_sitting else {},
             }
+            return {"study": _blind(study, participant), "progress": progress, "now": time.time()}
 
     @app.post("/api/events", status_code=204)
     def record(event: Event) -> None:
         with responses.holding(event.participant) as done:
             _record(event, done, study, responses)
 
-    files = {route: PAGE / name for route, name in _FILES.items()}
+    files = {"/": PAGE / "index.html"} | {f"/{file.name}": file for file in PAGE.iterdir() if file.suffix in _TYPES}
     for route, file in (files | {f"/clips/{clip.id}.mp4": stimuli / f"{clip.id}.mp4" for clip in study.clips}).items():
         app.get(route)(_sender(file))
     return app
@@ -121,7 +122,7 @@ def _record(event: Event, done: Sitting | None, study: Questionnaire, responses:
         responses.finish(done.participant)
     elif event.kind == "answer":
         _check_answer(event, done, study)
-        responses.answer(done.participant, event.about, event.value, event.seconds)
+        responses.answer(done.participant, event.about, event.value, event.seconds, event.given)
     elif event.about not in [clip.id for clip in study.clips]:
         raise HTTPException(409, "The study has no such clip.")
     elif not done.plays.get(event.about):  # ratings stand once the clip has been seen whole
@@ -135,16 +136,8 @@ def _check_answer(event: Event, done: Sitting, study: Questionnaire) -> None:
             raise HTTPException(409, "That clip has not played, so it cannot be rated.")
         valid = value in range(TOP_RATING + 1)
     elif asked := background.get(event.about):
-        allowed = {"text": True, "choice": value in asked.options, "number": _is_number(value)}
-        valid = isinstance(value, str) and (value == "" or allowed[asked.kind])
+        valid = isinstance(value, str) and asked.accepts(value)
     else:
         valid = event.about == OPEN_QUESTION and isinstance(value, str)
     if not valid:
         raise HTTPException(422, "That is not an answer to a question of this study.")
-
-
-def _is_number(value: int | str) -> bool:
-    try:
-        return math.isfinite(float(value))
-    except (ValueError, OverflowError):
-        return False

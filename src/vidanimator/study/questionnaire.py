@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import math
+import reprlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -31,6 +33,7 @@ WORDING = {
     "start": "Start",
     "about": "About you",
     "optional": "You may leave any of this blank.",
+    "clear": "Clear",
     "back": "Back",
     "next": "Next",
     "finish": "Finish",
@@ -43,6 +46,8 @@ WORDING = {
     "thanks": "Thank you. Your answers are saved.",
     "again": "Start for another person",
 }
+# The wording that gives an answer its meaning, unlike a button's or a notice's.
+ASKING_WORDS = ("instructions", *MEASURES, OPEN_QUESTION, "lowest", "highest", *SIDES, "source")
 
 _Item = TypeVar("_Item")
 
@@ -53,10 +58,25 @@ class Background(BaseModel):
     question: str
     kind: Literal["choice", "number", "text"]
     options: list[str] = []
+    min: float | None = None  # of a number
+    max: float | None = None
 
     @property
     def id(self) -> str:
         return f"{self.kind}/{self.question}"
+
+    def accepts(self, answer: str) -> bool:
+        if self.kind == "text" or answer == "":
+            return True
+        if self.kind == "choice":
+            return answer in self.options
+        try:
+            value = float(answer)
+        except ValueError:
+            return False
+        return (
+            math.isfinite(value) and (self.min is None or value >= self.min) and (self.max is None or value <= self.max)
+        )
 
 
 class Clip(BaseModel):
@@ -85,10 +105,19 @@ class Questionnaire(BaseModel):
             for measure in MEASURES
         }
 
-    def continues(self, earlier: "Questionnaire") -> bool:
-        """Whether every answer to `earlier` means the same here."""
-        same_clips = [(clip.id, clip.left) for clip in self.clips] == [(clip.id, clip.left) for clip in earlier.clips]
-        return same_clips and {asked.id for asked in earlier.background} <= {asked.id for asked in self.background}
+    def change_from(self, earlier: "Questionnaire") -> str | None:
+        """What would give the answers to `earlier` another meaning here, if anything."""
+        shown, shown_before = ([(clip.id, clip.left) for clip in each.clips] for each in (self, earlier))
+        if (shown, self.seed) != (shown_before, earlier.seed):
+            return "other clips"
+        for name in ASKING_WORDS:
+            if self.wording[name] != earlier.wording[name]:
+                return f"questions in which wording.{name} was {reprlib.repr(earlier.wording[name])}"
+        options = {asked.id: set(asked.options) for asked in self.background}
+        for asked in earlier.background:
+            if options.get(asked.id) != set(asked.options):
+                return f"the background question {reprlib.repr(asked.question)} as it was before"
+        return None
 
 
 def read_questionnaire(folder: Path) -> Questionnaire:

@@ -1,7 +1,7 @@
 """Ratings to analyse, from the questionnaire's database or from a spreadsheet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from vidanimator.study.questionnaire import MEASURES, METHODS, Questionnaire
 from vidanimator.study.responses import Sitting
@@ -23,9 +23,9 @@ class Rating:
 @dataclass(frozen=True)
 class Collected:
     ratings: list[Rating]
-    # Only the database knows these.
     study: Questionnaire | None = None
-    sittings: list[Sitting] = field(default_factory=list)
+    sittings: list[Sitting] = field(default_factory=list)  # which only the database has
+    previews: int = 0  # rows that a survey platform marks as the author's trials, and that were left out
 
     @property
     def participants(self) -> list[str]:
@@ -33,7 +33,9 @@ class Collected:
 
     def without(self, names: Sequence[str]) -> "Collected":
         ratings = [each for each in self.ratings if each.participant not in names]
-        return Collected(ratings, self.study, [each for each in self.sittings if each.participant not in names])
+        return replace(
+            self, ratings=ratings, sittings=[each for each in self.sittings if each.participant not in names]
+        )
 
 
 def from_sittings(study: Questionnaire, sittings: list[Sitting]) -> Collected:

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -24,6 +25,11 @@ CREATE TABLE IF NOT EXISTS plays (
 CREATE TABLE IF NOT EXISTS answers (
     participant TEXT COLLATE NOCASE, question TEXT, value NOT NULL, seconds REAL NOT NULL, answered_at TEXT NOT NULL,
     PRIMARY KEY (participant, question));
+"""
+_ANSWER = """
+INSERT INTO answers VALUES (?, ?, ?, ?, ?) ON CONFLICT (participant, question) DO UPDATE
+    SET value = excluded.value, seconds = excluded.seconds, answered_at = excluded.answered_at
+    WHERE excluded.answered_at >= answered_at
 """
 
 
@@ -71,10 +77,9 @@ class Responses:
     def note_play(self, participant: str, clip: str, played: bool) -> None:
         self._write("INSERT OR REPLACE INTO plays VALUES (?, ?, ?, ?)", participant, clip, played, _now())
 
-    def answer(self, participant: str, question: str, value: int | str, seconds: float) -> None:
-        self._write(
-            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", participant, question, value, seconds, _now()
-        )
+    def answer(self, participant: str, question: str, value: int | str, seconds: float, given: float) -> None:
+        """`given` is a Unix time. An answer that was held up on its way does not replace one given after it."""
+        self._write(_ANSWER, participant, question, value, seconds, _iso(min(given, time.time())))
 
     def finish(self, participant: str) -> None:
         self._write("UPDATE participants SET finished_at = ? WHERE participant = ?", _now(), participant)
@@ -97,13 +102,11 @@ def read_responses(path: Path) -> tuple[Questionnaire, list[Sitting]]:
 
 
 def check_unchanged(path: Path, study: Questionnaire) -> None:
-    """That the answers so far, if any, were given to these same clips."""
+    """That the answers so far, if any, were given to these same clips and questions."""
     if path.is_file() and path.stat().st_size:
         earlier, sittings = read_responses(path)
-        if sittings and not study.continues(earlier):
-            raise InputError(
-                f"{path} holds answers to other clips or background questions; move it, or build elsewhere with -o."
-            )
+        if sittings and (change := study.change_from(earlier)):
+            raise InputError(f"{path} holds answers to {change}; undo that change, or build elsewhere with -o.")
 
 
 def _sitting(database: sqlite3.Connection, participant: str) -> Sitting | None:
@@ -126,4 +129,8 @@ def _refusing(path: Path) -> Iterator[None]:
 
 
 def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
+    return _iso(time.time())
+
+
+def _iso(moment: float) -> str:
+    return datetime.fromtimestamp(moment, UTC).isoformat(timespec="milliseconds")

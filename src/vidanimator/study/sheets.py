@@ -15,6 +15,11 @@ def numbered_ratings(study: Questionnaire) -> list[tuple[str, str]]:
     return [(f"Q{number}", question) for number, question in enumerate(drawn, 1)]
 
 
+def rating_text(study: Questionnaire, question: str) -> str:
+    _, side, measure = question.split("/")
+    return f"{study.wording[side]}: {study.wording[measure]}"
+
+
 def question_sheets(study: Questionnaire) -> tuple[bytes, bytes]:
     """The sheet, which gives nothing away, and its key."""
     words, ratings = study.wording, study.ratings()
@@ -27,7 +32,7 @@ def question_sheets(study: Questionnaire) -> tuple[bytes, bytes]:
     key: list[list[str]] = []
     for name, question in numbered_ratings(study):
         (clip, method, measure), side = ratings[question], question.split("/")[1]
-        sheet.append([name, "rating", f"{words[side]}: {words[measure]}", scale, f"{clip.id}.mp4", f"{clip.id}.gif"])
+        sheet.append([name, "rating", rating_text(study, question), scale, f"{clip.id}.mp4", f"{clip.id}.gif"])
         key.append([name, clip.id, side, clip.case, clip.category, method, measure])
     sheet.append([f"Q{len(key) + 1}", "free text", words["open"], "", "", ""])
     return (

@@ -89,6 +89,7 @@ def summarise(collected: Collected, excluded: Sequence[str] = ()) -> dict[str, A
             "unpaired_ratings": given - len(METHODS) * sum(len(found) for each in pairs for found in each.values()),
             "participants_without_ratings": len(set(collected.participants) - analysed),
             "participants_by_request": len(excluded),
+            "previews": collected.previews,
         },
         "unfinished": sum(not each.finished_at and each.participant in analysed for each in sittings),
         "minutes": _describe(np.array([each.minutes for each in sittings if each.minutes is not None])),

@@ -1,5 +1,6 @@
 """A study file: its texts, and the two projects that each case compares."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -100,12 +101,16 @@ def _background(raw: Raw) -> list[Background]:
             "question": values.text,
             "kind": values.one_of("choice", "number", "text"),
             "options": lambda part: list(dict.fromkeys(map(values.text, values.items(part)))),
+            "min": values.number(),
+            "max": values.number(),
         }
         given: dict[str, Any] = values.record(item, readers, ["question"])
         if (given.setdefault("kind", "choice" if "options" in given else "text") == "choice") != bool(
             given.get("options")
         ):
             raise raw.error(f"{item.key} needs options if it is a choice, and none otherwise; correct one of them")
+        if given.get("min", -math.inf) > given.get("max", math.inf):
+            raise raw.error(f"{item.key} has a min above its max; correct one of them")
         questions.append(Background(**given))
     _check_distinct(raw, [asked.question for asked in questions], "two background questions ask", "keep one")
     return questions

@@ -1,19 +1,22 @@
 // The questionnaire: a welcome, the background questions, a page for each clip, and the open question.
 
-import { Outbox, remembered, request } from "./outbox.js";
+import { connection } from "./network.js";
+import { playClip } from "./player.js";
+import { Sitting } from "./sitting.js";
+import { recall, remember } from "./storage.js";
 
 const SIDES = ["left", "right"];
-const STALL = 20000; // milliseconds without a new frame, after which a clip counts as not playing
+const DOUBLE_TAP = 400; // milliseconds for which a new page takes no taps
 const main = document.querySelector("main");
 const notice = document.querySelector("#notice");
-const linked = new URLSearchParams(location.search).get("participant");
-const participant = linked || remembered("participant") || newParticipant();
-const outbox = new Outbox(participant, { waiting, refused });
-let study, words, pages, shownAt, leave, refusal;
+// In a link that someone wrote, + is itself and not a space.
+const linked = new URLSearchParams(location.search.replaceAll("+", "%2B")).get("participant");
+const sitting = new Sitting(linked || recall("participant") || newParticipant(), refused);
+let study, words, pages, current, shownAt, settling, leave, refusal;
 
 function newParticipant() {
   const id = [...crypto.getRandomValues(new Uint8Array(10))].map((byte) => byte.toString(16).padStart(2, "0"));
-  remembered("participant", `p${id.join("")}`);
+  remember("participant", `p${id.join("")}`);
   return `p${id.join("")}`;
 }
 
@@ -24,43 +27,39 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-function tell(message) {
-  notice.textContent = message ?? "";
-  notice.hidden = !message;
-}
-
-function waiting(failed) {
-  tell(failed ? (words?.unsent ?? "No connection. Trying again.") : refusal);
+function tell() {
+  notice.textContent = (connection.offline ? (words?.unsent ?? "No connection. Trying again.") : refusal) ?? "";
+  notice.hidden = !notice.textContent;
 }
 
 /** The page and the server disagree, as when one id is used in two places. The server is right. */
 function refused(message) {
   refusal = message;
-  tell(message);
-  if (study) load();
+  tell();
+  if (study) refresh();
 }
 
 function answer(about, value) {
-  study.answers[about] = value;
   refusal = null;
-  outbox.send({ kind: "answer", about, value, seconds: Math.round(performance.now() - shownAt) / 1000 });
+  sitting.record("answer", about, { value, seconds: Math.round(performance.now() - shownAt) / 1000 });
 }
 
 const paragraphs = (text) => text.split(/\n\s*\n/).map((part) => element("p", {}, part));
 const button = (text, onclick, className = "") => element("button", { type: "button", onclick, className }, text);
 const ratingsOf = (clip) => study.measures.flatMap((measure) => SIDES.map((side) => `${clip}/${side}/${measure}`));
-const isRated = (clip) => ratingsOf(clip).every((id) => id in study.answers);
+const isRated = (clip) => ratingsOf(clip).every((id) => id in sitting.progress.answers);
 
 function radio(id, value) {
-  const checked = study.answers[id] === value;
-  const input = element("input", { type: "radio", name: id, checked, onchange: () => answer(id, value) });
+  const checked = sitting.progress.answers[id] === value;
+  const input = element("input", { type: "radio", name: id, checked, autocomplete: "off", onchange: () => answer(id, value) });
   return element("label", {}, input, element("span", {}, String(value)));
 }
 
 function textField(id, question, tag, properties) {
-  const field = element(tag, { value: study.answers[id] ?? "", maxLength: study.limit, ...properties });
+  const value = sitting.progress.answers[id] ?? "";
+  const field = element(tag, { value, maxLength: study.limit, autocomplete: "off", ...properties });
   // A cut in the middle of an emoji leaves half a character, which is not text.
-  field.oninput = () => answer(id, field.value.replace(/\p{Surrogate}/gu, ""));
+  field.oninput = () => answer(id, field.validity.valid ? field.value.replace(/\p{Surrogate}/gu, "") : "");
   return element("label", { className: "card" }, element("h2", {}, question), field);
 }
 
@@ -70,9 +69,13 @@ function show(...content) {
   shownAt = performance.now();
   main.replaceChildren(...content.flat().filter(Boolean));
   scrollTo(0, 0);
+  main.classList.add("settling");
+  clearTimeout(settling);
+  settling = setTimeout(() => main.classList.remove("settling"), DOUBLE_TAP);
 }
 
 function turnTo(index) {
+  current = index;
   pages[index]((forward, onward = () => turnTo(index + 1)) => {
     const back = index > 0 && button(words.back, () => turnTo(index - 1), "plain");
     const count = element("small", {}, `${index + 1} / ${pages.length}`);
@@ -83,21 +86,31 @@ function turnTo(index) {
 
 function welcome() {
   const start = button(study.consent ? words.agree : words.start, () => {
-    outbox.send({ kind: "start" });
+    sitting.record("start");
     turnTo(0);
   });
   const consent = study.consent && element("section", { className: "card" }, paragraphs(study.consent));
   show(element("h1", {}, study.title), paragraphs(words.instructions), consent, start);
 }
 
+function choiceField(id, question, options) {
+  const choices = options.map((option) => radio(id, option));
+  function clear() {
+    for (const choice of choices) choice.control.checked = false;
+    answer(id, "");
+  }
+  const legend = element("legend", {}, question);
+  return element("fieldset", { className: "card choices" }, legend, choices, button(words.clear, clear, "plain"));
+}
+
 function backgroundPage(navigation) {
-  const fields = study.background.map(({ id, question, kind, options }) => {
-    if (kind !== "choice") return textField(id, question, "input", kind === "number" ? { type: kind, step: "any" } : {});
-    const choices = options.map((option) => radio(id, option));
-    return element("fieldset", { className: "card choices" }, element("legend", {}, question), choices);
+  const fields = study.background.map(({ id, question, kind, options, min, max }) => {
+    if (kind === "choice") return choiceField(id, question, options);
+    const number = { type: "number", step: "any", min: min ?? "", max: max ?? "" };
+    return textField(id, question, "input", kind === "number" ? number : {});
   });
   const heading = [element("h1", {}, words.about), element("p", {}, words.optional)];
-  show(heading, fields, navigation(() => true));
+  show(heading, fields, navigation(() => [...main.querySelectorAll("input")].every((each) => each.reportValidity())));
 }
 
 function scales(clip, measure) {
@@ -114,63 +127,29 @@ function scales(clip, measure) {
 }
 
 function clipPage(clip, navigation) {
-  const video = element("video", { src: `clips/${clip}.mp4`, muted: true, playsInline: true });
+  const video = element("video", { muted: true, playsInline: true });
   const hint = element("p", { className: "hint" });
   const questions = study.measures.map((measure) => scales(clip, measure));
-  const play = button(words.play, () => start(), "over");
-  let timer, broken;
+  const play = button(words.play, () => player.start(), "over");
+  const seen = () => sitting.progress.plays[clip] === true;
+  let state;
 
   function update(message) {
-    const seen = study.plays[clip] === true;
-    for (const question of questions) question.disabled = !seen;
-    hint.textContent = message ?? (broken && !seen ? words.unplayable : seen ? "" : words.watch);
-    video.loop = seen;
+    for (const question of questions) question.disabled = !seen();
+    hint.textContent = message ?? (seen() ? "" : state === "broken" ? words.unplayable : words.watch);
+    play.hidden = state !== "paused" && state !== "broken";
+    play.textContent = state === "broken" ? words.retry : words.play;
+    video.loop = seen();
   }
-  function note(played) {
-    if (study.plays[clip] !== true && study.plays[clip] !== played) {
-      study.plays[clip] = played;
-      outbox.send({ kind: played ? "played" : "unplayable", about: clip });
-    }
+  function changed(now) {
+    if (now === state) return;
+    state = now;
+    if (!seen() && state === "ended") sitting.record("played", clip);
+    if (!seen() && state === "broken") sitting.record("unplayable", clip);
     update();
   }
-  function fail() {
-    clearTimeout(timer);
-    broken = true;
-    Object.assign(play, { textContent: words.retry, hidden: false });
-    note(false);
-  }
-  function watch() {
-    clearTimeout(timer);
-    timer = setTimeout(() => (document.hidden ? watch() : fail()), STALL);
-  }
-  function start() {
-    if (broken) video.load();
-    broken = false;
-    play.hidden = true;
-    watch();
-    update();
-    // A phone that saves power plays nothing unasked.
-    video.play().catch((error) => error.name === "NotAllowedError" && paused());
-  }
-  function paused() {
-    clearTimeout(timer);
-    play.hidden = false;
-  }
-  Object.assign(video, {
-    onerror: fail,
-    ontimeupdate: () => !video.paused && watch(),
-    onpause: () => !video.ended && !broken && paused(),
-    onplaying: () => (play.hidden = true),
-    onended() {
-      if (!video.videoWidth) return fail();
-      broken = false;
-      note(true);
-      start();
-    },
-  });
-
   function mayGoOn() {
-    if (study.plays[clip] !== true) return study.plays[clip] === false;
+    if (!seen()) return sitting.progress.plays[clip] === false;
     if (!isRated(clip)) update(words.missing);
     return isRated(clip);
   }
@@ -178,20 +157,17 @@ function clipPage(clip, navigation) {
   const names = ["left", "source", "right"].map((name) => element("span", { className: name }, words[name]));
   hint.setAttribute("role", "status");
   show(element("figure", {}, video, play, element("figcaption", {}, names), hint), questions, navigation(mayGoOn));
-  leave = () => {
-    clearTimeout(timer);
-    video.onerror = video.ontimeupdate = video.onpause = video.onended = null;
-    video.removeAttribute("src");
-    video.load();
-  };
-  start();
+  const player = playClip(video, `clips/${clip}.mp4`, changed);
+  leave = player.stop;
 }
 
 function openPage(navigation) {
   async function finish() {
     for (const control of main.querySelectorAll("button, textarea")) control.disabled = true;
-    await outbox.send({ kind: "finish" });
-    load();
+    await sitting.record("finish");
+    await sitting.refresh();
+    current = undefined;
+    display();
   }
   show(textField("open", words.open, "textarea", { rows: 8 }), navigation(() => true, finish));
 }
@@ -206,25 +182,32 @@ function thanks() {
 
 /** Where the participant left off. A clip that did not play gets another try, unless they went past it. */
 function resume() {
-  const passed = (clip, index) => study.plays[clip] === false && study.clips[index + 1] in study.plays;
+  const { plays } = sitting.progress;
+  const passed = (clip, index) => plays[clip] === false && study.clips[index + 1] in plays;
   const unrated = study.clips.findIndex((clip, index) => !isRated(clip) && !passed(clip, index));
   if (unrated < 0) return pages.length - 1;
-  return Object.keys(study.plays).length ? unrated + pages.length - study.clips.length - 1 : 0;
+  return Object.keys(plays).length ? unrated + pages.length - study.clips.length - 1 : 0;
 }
 
-async function load() {
-  await outbox.flush();
-  const response = await request(`api/sitting?${new URLSearchParams({ participant })}`, {}, waiting);
-  if (!response.ok) return tell((await response.json()).detail);
-  study = await response.json();
+function display() {
+  study = sitting.study;
   words = study.wording;
   document.title = study.title;
   document.documentElement.lang = words.language;
   const clips = study.clips.map((clip) => (navigation) => clipPage(clip, navigation));
   pages = [...(study.background.length ? [backgroundPage] : []), ...clips, openPage];
-  if (study.finished) thanks();
-  else if (study.started) turnTo(resume());
+  if (sitting.progress.finished) thanks();
+  else if (sitting.progress.started) turnTo(current ?? resume());
   else welcome();
 }
 
-load();
+async function refresh() {
+  if (await sitting.refresh()) display();
+}
+
+connection.addEventListener("change", tell);
+// While this page was out of sight or kept for Back and Forward, the participant may have gone on in another.
+for (const event of ["pageshow", "focus", "visibilitychange"]) {
+  addEventListener(event, () => study && !document.hidden && refresh());
+}
+refresh();
