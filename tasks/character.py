@@ -7,4 +7,4 @@ from vidanimator.rigging.upright import stand_upright
 
 
 def run(reporter: Reporter, mesh: Mesh, axes: tuple[str, str], height: float | None) -> Character:
-    return stand_upright(mesh, *axes, height)
+    return stand_upright(mesh, *axes, height, reporter)

@@ -45,7 +45,7 @@ def test_the_usual_formats_and_pose_patches_import_no_other_formats_libraries():
     modules = "vidanimator.formats.meshes, vidanimator.formats.gltf.writer, vidanimator.edits.pose"
     script = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"trimesh", "assimp_py", "DracoPy", "numba", "av", "scipy.interpolate"} & set(loaded)
+    assert not {"trimesh", "ufbx", "DracoPy", "numba", "av", "scipy.interpolate"} & set(loaded)
 
 
 def test_concave_polygon_keeps_its_area(tmp_path):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import trimesh
@@ -25,8 +27,15 @@ def test_z_up_in_centimetres_far_from_the_origin_stands_on_the_floor():
     assert np.allclose(character.mesh.vertices, expected, atol=1e-4)
 
 
-def test_a_sensible_size_is_kept():
-    assert stand_upright(balls(([0, 0, 0], 0.25)), "y", "z").height == pytest.approx(0.5)
+@pytest.mark.parametrize(
+    ("size", "unit", "height", "warnings"),
+    [(0.5, None, 0.5, 0), (12, None, 1.7, 0), (12, 1, 12, 0), (15, 0.01, 0.15, 0), (180, 1, 1.7, 1), (2, 0.01, 2, 1)],
+)
+def test_a_mesh_keeps_its_height_unless_that_is_absurd(size, unit, height, warnings, listener):
+    mesh = replace(balls(([0, 0, 0], size / 2)), metres_per_unit=unit)
+    assert stand_upright(mesh, "y", "z", 4, listener).height == 4
+    assert np.ptp(stand_upright(mesh, "y", "z", None, listener).mesh.vertices[:, 1]) == pytest.approx(height)
+    assert len(listener.warnings) == warnings
 
 
 def test_the_orientations_are_24_rotations():

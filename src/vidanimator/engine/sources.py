@@ -13,7 +13,6 @@ PACKAGE = "vidanimator"
 # The libraries whose release can change a result: each one's import name and its distribution.
 LIBRARIES = {
     "ai_edge_litert": "ai-edge-litert",
-    "assimp_py": "assimp-py",
     "av": "av",
     "DracoPy": "DracoPy",
     "mapbox_earcut": "mapbox-earcut",
@@ -26,6 +25,7 @@ LIBRARIES = {
     "torch": "torch",
     "torch_geometric": "torch-geometric",
     "trimesh": "trimesh",
+    "ufbx": "ufbx",
 }
 # Ten times quicker than parsing. Ruff keeps imports absolute and one to a line, and a test compares with a parser.
 _IMPORT = re.compile(r"^ *(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)

@@ -52,7 +52,7 @@ def read_mesh(path: Path, reporter: Reporter = SILENT) -> Mesh:
 
 
 def _reader(suffix: str) -> Callable[[Path, bytes, ImageShelf], Mesh]:
-    """Those that need Assimp or trimesh are imported late, as trimesh takes longer than reading most meshes."""
+    """Those that need ufbx or trimesh are imported late, as trimesh takes longer than reading most meshes."""
     if suffix == ".fbx":
         from vidanimator.formats.fbx.reader import read_fbx
 

@@ -66,12 +66,14 @@ class Mesh:
     face_materials: Int[np.ndarray, " faces"] | None = None  # into `materials`; None gives every face the first
     materials: tuple[Material, ...] = (Material(),)
     images: tuple[bytes, ...] = ()  # PNG or JPEG files
+    metres_per_unit: float | None = None  # where the file states its unit
 
     def moved(self, turn: Float[np.ndarray, "3 3"], scale: float, shift: Float[np.ndarray, "3"]) -> "Mesh":
         """The mesh turned, then scaled, then shifted."""
         tangents = self.tangents
         return replace(
             self,
+            metres_per_unit=None,
             vertices=scale * self.vertices @ turn.T + shift,
             normals=None if self.normals is None else (self.normals @ turn.T).astype(np.float32),
             tangents=None if tangents is None else np.c_[tangents[:, :3] @ turn.T, tangents[:, 3]].astype(np.float32),

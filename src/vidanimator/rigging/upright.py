@@ -7,13 +7,17 @@ from vidanimator.model.axes import ORIENTATIONS
 from vidanimator.model.character import Character
 from vidanimator.model.mesh import Mesh
 from vidanimator.model.welding import bridge_pieces, components, face_edges, weld
+from vidanimator.reporting import SILENT, Reporter
 
-SENSIBLE_HEIGHTS = (0.3, 3.0)  # metres: a mesh whose own numbers lie in this range keeps them
+STATED_HEIGHTS = (0.05, 50.0)  # metres: outside these, a file's unit is an exporter's slip by 100 or 1,000
+SENSIBLE_HEIGHTS = (0.3, 3.0)  # metres: failing a unit, a mesh whose own numbers lie in this range keeps them
 DEFAULT_HEIGHT = 1.7  # metres, for any other
 FLATTEST = 1e-3  # height over width, below which there is nothing to stand up
 
 
-def stand_upright(mesh: Mesh, up: str, forward: str, height: float | None = None) -> Character:
+def stand_upright(
+    mesh: Mesh, up: str, forward: str, height: float | None = None, reporter: Reporter = SILENT
+) -> Character:
     """`up` and `forward` name the directions in the file that become +Y and +Z. `height` is metres."""
     if (up, forward) not in ORIENTATIONS:
         raise InputError(f"character.up ({up}) and character.forward ({forward}) must lie along different axes.")
@@ -24,7 +28,7 @@ def stand_upright(mesh: Mesh, up: str, forward: str, height: float | None = None
     if size <= FLATTEST * np.max(high - low):
         raise InputError(f"The character is flat along its up axis ({up}); set character.up to another axis.")
     origin = np.array([(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2])
-    height = height or (size if SENSIBLE_HEIGHTS[0] <= size <= SENSIBLE_HEIGHTS[1] else DEFAULT_HEIGHT)
+    height = height or _own_height(size, mesh.metres_per_unit, reporter)
     points, welds = weld((turned - origin) / size)
     faces = welds[mesh.faces].astype(np.int32)
     pieces = components(len(points), face_edges(faces))
@@ -40,3 +44,16 @@ def stand_upright(mesh: Mesh, up: str, forward: str, height: float | None = None
         pieces,
         bridge_pieces(points, pieces),
     )
+
+
+def _own_height(size: float, metres_per_unit: float | None, reporter: Reporter) -> float:
+    """The height in metres of a mesh that measures `size` in its file."""
+    height = size if SENSIBLE_HEIGHTS[0] <= size <= SENSIBLE_HEIGHTS[1] else DEFAULT_HEIGHT
+    if metres_per_unit is not None:
+        if STATED_HEIGHTS[0] <= (stated := size * metres_per_unit) <= STATED_HEIGHTS[1]:
+            return stated
+        reporter.warn(
+            f"By its file's unit the mesh is {stated:.3g} m tall, so it was scaled to {height:.3g} m; "
+            "set character.height to choose."
+        )
+    return height

@@ -1,100 +1,68 @@
-"""Reads FBX files, through Assimp."""
+"""Reads the meshes that an FBX file shows, with any rig at rest."""
 
-import base64
-import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import assimp_py
 import numpy as np
 
-from vidanimator.formats.mesh.classic_materials import OPACITY, phong_roughness, with_maps
+from vidanimator.formats.fbx.scene import FbxInstance, FbxMaterial
+from vidanimator.formats.fbx.ufbx_process import load_scene
+from vidanimator.formats.mesh.classic_materials import with_maps
 from vidanimator.formats.mesh.images import ImageShelf
-from vidanimator.formats.mesh.pieces import MeshFault, check_size, flip_v, join, transformed
-from vidanimator.model.mesh import BASE_COLOUR, EMISSIVE, NORMAL, Material, Mesh, TextureMap, srgb_to_linear
+from vidanimator.formats.mesh.normals import distinct_rows
+from vidanimator.formats.mesh.pieces import MeshFault, check_size, display_colours, flip_v, join, transformed
+from vidanimator.formats.mesh.polygons import triangulate
+from vidanimator.formats.mesh.side_files import base_name
+from vidanimator.model.mesh import BASE_COLOUR, CLAY, Material, Mesh, TextureMap
 
-_SLOTS = {
-    assimp_py.TextureType_DIFFUSE: BASE_COLOUR,
-    assimp_py.TextureType_EMISSIVE: EMISSIVE,
-    assimp_py.TextureType_NORMALS: NORMAL,
-    assimp_py.TextureType_OPACITY: OPACITY,
-}
-_STEPS = assimp_py.Process_Triangulate | assimp_py.Process_JoinIdenticalVertices | assimp_py.Process_SortByPType
+UNPAINTED = 0.1  # the mean display value below which a layer of vertex colours is a mask, or was never painted
+BLANK_TINT, BLANK_SHADE = 0.02, 0.35  # a material within this of grey, and lighter than this, has no colour of its own
 
 
 def read_fbx(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
-    # Assimp would go on to guess another format, whose reader may open other files.
     if not data.startswith(b"Kaydara FBX Binary") and b"FBXHeaderExtension" not in data[:4096]:
         raise MeshFault("is not an FBX file: export it again")
-    try:
-        scene = assimp_py.import_file(str(path), _STEPS)
-    except RuntimeError as error:
-        raise MeshFault("is damaged, empty or older than FBX 2011: export it again, as binary FBX or GLB") from error
-    pieces, faces = [], 0
-    nodes: list[tuple[Any, np.ndarray]] = [(scene.root_node, np.eye(4))]
-    for node, above in nodes:
-        world = above @ np.array(node.transformation)
-        nodes += [(child, world) for child in node.children]
-        for part in (scene.meshes[index] for index in node.mesh_indices or []):
-            if part.num_indices == 3 * part.num_faces:
-                faces += part.num_faces
-                check_size(faces)
-                pieces.append(transformed(_piece(part), world))
-    embedded = _embedded_images(data)
-    materials = [_material(entry, path, embedded, shelf) for entry in scene.materials]
-    return join(pieces, materials, shelf.images)
+    scene = load_scene(data)
+    check_size(sum(int(np.maximum(each.geometry.sizes - 2, 0).sum()) for each in scene.instances))
+    used = {index for each in scene.instances for index in each.materials}
+    materials = [_material(x, path, shelf) if index in used else x.plain for index, x in enumerate(scene.materials)]
+    pieces = [_piece(each, materials) for each in scene.instances if (each.geometry.sizes > 2).any()]
+    bare = Material() if any(piece.colours is not None for piece in pieces) else CLAY
+    return replace(join(pieces, [*materials, bare], shelf.images), metres_per_unit=scene.metres_per_unit)
 
 
-def _piece(part: assimp_py.Mesh) -> Mesh:
-    def rows(values: memoryview) -> np.ndarray:
-        return np.array(values, float).reshape(part.num_vertices, -1)
-
+def _piece(instance: FbxInstance, materials: list[Material]) -> Mesh:
+    """Polygons with no material get the index after the last."""
+    shape = instance.geometry
+    triangles, polygons = triangulate(shape.points, shape.corners, shape.sizes)
+    chosen = np.take(instance.materials or (len(materials),), shape.slots, mode="clip")
+    # FBX does not say whether a material uses the vertices' colours, and games keep other things in them.
+    painted = np.repeat(np.array([*map(_is_blank, materials), True])[chosen], shape.sizes)
     colours = None
-    # Exporters write an all-black layer where the artist painted nothing.
-    if part.colors and rows(part.colors[0])[:, :3].any():
-        colours = np.c_[srgb_to_linear(rows(part.colors[0])[:, :3]), np.ones(part.num_vertices)]
-    return Mesh(
-        vertices=rows(part.vertices),
-        faces=np.array(part.indices, int).reshape(-1, 3),
-        normals=rows(part.normals) if part.normals else None,
-        uvs=tuple(flip_v(rows(uv)) for uv in (part.texcoords or [])[:1]),
-        colours=colours,
-        face_materials=np.full(part.num_faces, part.material_index),
+    if shape.colours is not None and painted.any() and shape.colours[painted, :3].max(axis=1).mean() > UNPAINTED:
+        colours = display_colours(np.where(painted[:, None], shape.colours[:, :3], 1))
+    given = [each for each in (shape.normals, shape.uvs, colours) if each is not None]
+    firsts, labels = distinct_rows(np.column_stack([shape.corners, *given]))
+    piece = Mesh(
+        vertices=shape.points[shape.corners[firsts]],
+        faces=labels[triangles],
+        normals=None if shape.normals is None else shape.normals[firsts],
+        uvs=() if shape.uvs is None else (flip_v(shape.uvs[firsts]),),
+        colours=None if colours is None else colours[firsts],
+        face_materials=chosen[polygons],
     )
+    return transformed(piece, instance.world)
 
 
-def _material(entry: dict[str, Any], path: Path, embedded: dict[str, bytes], shelf: ImageShelf) -> Material:
-    plain = Material(entry.get("NAME", "Plain"))
-    material = replace(
-        plain,
-        colour=(*entry.get("COLOR_DIFFUSE", plain.colour)[:3], entry.get("OPACITY") or 1.0),
-        emissive=tuple(entry.get("COLOR_EMISSIVE", plain.emissive)[:3]),
-        roughness=phong_roughness(entry["SHININESS"]) if entry.get("SHININESS") else plain.roughness,
-    )
+def _is_blank(material: Material) -> bool:
+    colour = material.colour[:3]
+    return not material.map(BASE_COLOUR) and max(colour) - min(colour) < BLANK_TINT and min(colour) > BLANK_SHADE
+
+
+def _material(material: FbxMaterial, path: Path, shelf: ImageShelf) -> Material:
     maps = {}
-    for kind, slot in _SLOTS.items():
-        for name in entry.get("TEXTURES", {}).get(kind, [])[:1]:
-            inside = embedded.get(_last_part(name))
-            image = shelf.add(inside, name) if inside else shelf.add_file(path.parent, name, path.stem + ".fbm")
-            if image is not None:
-                maps[slot] = TextureMap(slot, image)
-    return with_maps(material, maps, shelf)
-
-
-def _embedded_images(data: bytes) -> dict[str, bytes]:
-    """Images inside the file, by name, which Assimp's binding does not hand over. Each follows its name."""
-    images, name = {}, b""
-    for match in re.finditer(rb"(?:\x10RelativeFilenameS|\x07ContentR)(....)", data, re.DOTALL):
-        value = data[match.end() : match.end() + int.from_bytes(match[1], "little")]
-        if match[0].startswith(b"\x10"):
-            name = value
-        elif value:
-            images[name] = value
-    for name, pieces in re.findall(rb'RelativeFilename: *"([^"]*)"\s*Content:((?:[\s,]*"[^"]*")+)', data):
-        images[name] = b"".join(map(base64.b64decode, re.findall(rb'"([^"]*)"', pieces)))
-    return {_last_part(name.decode(errors="replace")): image for name, image in images.items()}
-
-
-def _last_part(name: str) -> str:
-    return name.replace("\\", "/").rpartition("/")[2]
+    for slot, (name, inside) in material.textures.items():
+        image = shelf.add(inside, base_name(name)) if inside else shelf.add_file(path.parent, name, path.stem + ".fbm")
+        if image is not None:
+            maps[slot] = TextureMap(slot, image)
+    return with_maps(material.plain, maps, shelf)

@@ -58,7 +58,7 @@ def read_gltf(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
             plain = CLAY if piece.colours is None else Material()
             materials[key] = len(materials), plain if key is None else read_material(file, key, shelf)
         pieces.append(replace(piece, face_materials=np.full(len(piece.faces), materials[key][0])))
-    return join(pieces, [material for _, material in materials.values()], shelf.images)
+    return replace(join(pieces, [material for _, material in materials.values()], shelf.images), metres_per_unit=1.0)
 
 
 def world_matrices(document: dict[str, Any]) -> tuple[np.ndarray, list[int]]:

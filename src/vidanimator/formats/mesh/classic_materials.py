@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from PIL import Image, ImageStat
+from PIL import Image, ImageOps, ImageStat
 
 from vidanimator.formats.mesh.images import ImageShelf
-from vidanimator.model.mesh import BASE_COLOUR, EMISSIVE, METALLIC_ROUGHNESS, NORMAL, Material, TextureMap
+from vidanimator.model.mesh import BASE_COLOUR, EMISSIVE, METALLIC_ROUGHNESS, NORMAL, OCCLUSION, Material, TextureMap
 
 # Maps that glTF packs into a channel of another.
-OPACITY, ROUGHNESS, METALLIC = "opacity", "roughness", "metallic"
+OPACITY, ROUGHNESS, GLOSSINESS, METALLIC = "opacity", "roughness", "glossiness", "metallic"
 GLOSSIEST = 0.3  # roughness: exporters write high Phong exponents by default, for surfaces that are not mirrors
 SEE_THROUGH = range(26, 230)  # opacities, of 255, that are neither clear nor solid
 SOFT_EDGE = 4  # texels across which a cut-out's edge may fade
@@ -23,7 +23,7 @@ def phong_roughness(exponent: float) -> float:
 
 def with_maps(material: Material, found: Mapping[str, TextureMap], shelf: ImageShelf) -> Material:
     """The material with maps keyed by slot. As in Blender, a map replaces the plain value and does not multiply it."""
-    maps = {slot: found[slot] for slot in (BASE_COLOUR, EMISSIVE, NORMAL) if slot in found}
+    maps = {slot: found[slot] for slot in (BASE_COLOUR, EMISSIVE, NORMAL, OCCLUSION) if slot in found}
     if NORMAL in maps:
         red, _, blue = ImageStat.Stat(shelf.open(maps[NORMAL].image).convert("RGB")).mean
         if blue < red + 32:  # grey: a height map, which glTF has no place for
@@ -46,11 +46,14 @@ def with_maps(material: Material, found: Mapping[str, TextureMap], shelf: ImageS
             image = shelf.add_image(Image.merge("RGBA", (*colour.resize(size).split(), alpha.resize(size))))
         maps[BASE_COLOUR] = replace(base or found[OPACITY], slot=BASE_COLOUR, image=image)
         material = replace(material, colour=(*material.colour[:3], 1.0), alpha_mode=_alpha_mode(alpha))
-    if bands := {slot: shelf.open(found[slot].image).convert("L") for slot in (ROUGHNESS, METALLIC) if slot in found}:
+    if slots := [slot for slot in (ROUGHNESS, GLOSSINESS, METALLIC) if slot in found]:
+        bands = {slot: shelf.open(found[slot].image).convert("L") for slot in slots}
+        if GLOSSINESS in bands:
+            bands.setdefault(ROUGHNESS, ImageOps.invert(bands[GLOSSINESS]))
         white = Image.new("L", max(band.size for band in bands.values()), 255)
         channels = [white, *(bands.get(slot, white).resize(white.size) for slot in (ROUGHNESS, METALLIC))]
         image = shelf.add_image(Image.merge("RGB", channels))
-        maps[METALLIC_ROUGHNESS] = replace(found[next(iter(bands))], slot=METALLIC_ROUGHNESS, image=image)
+        maps[METALLIC_ROUGHNESS] = replace(found[slots[0]], slot=METALLIC_ROUGHNESS, image=image)
         material = replace(
             material,
             roughness=1.0 if ROUGHNESS in bands else material.roughness,

@@ -24,9 +24,7 @@ def read_obj(path: Path, data: bytes, shelf: ImageShelf) -> Mesh:
         try:
             text.take(line)
         except (ValueError, OverflowError):
-            remedy = (
-                "export it again, with a point as the decimal mark" if line.endswith("\n") else "it is cut off there"
-            )
+            remedy = "export it again, with a point as the decimal mark" if line.endswith("\n") else "it is cut off"
             raise MeshFault(f"cannot be read at line {number}, {line.strip()[:60]!r}: {remedy}") from None
     points, corners = np.array(text.points).reshape(-1, 3), np.array(text.corners).reshape(-1, 3)
     triangles, polygons = triangulate(points, corners[:, 0] - 1, np.array(text.sizes))
