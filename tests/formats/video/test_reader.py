@@ -1,3 +1,4 @@
+import struct
 import wave
 from fractions import Fraction
 
@@ -8,8 +9,10 @@ from PIL import Image
 
 from vidanimator.errors import InputError
 from vidanimator.formats.video.reader import clip_span, probe_video, read_frames, read_pixels
-from vidanimator.formats.video.writer import write_mp4
+from vidanimator.formats.video.writer import MP4, WEBM, write_mp4, write_video
 from vidanimator.sample_files import SAMPLE_VIDEO
+
+CODEC_OPTIONS = {".mov": {"x265-params": "log-level=0"}, ".h264": {"bf": "0"}}
 
 
 def picture(time, width, height):
@@ -23,7 +26,7 @@ def picture(time, width, height):
 def write(path, codec="libx264", pixels="yuv420p", fps=30, times=None, size=(64, 48), rotation=0, options=None):
     times = np.arange(round(2 * fps)) / float(fps) if times is None else times
     with av.open(str(path), "w", format="mp4" if path.suffix == ".MP4" else None, options=options or {}) as file:
-        stream = file.add_stream(codec, fps, options={"x265-params": "log-level=0"} if codec == "libx265" else {})
+        stream = file.add_stream(codec, fps, options=CODEC_OPTIONS.get(path.suffix, {}))
         stream.width, stream.height = size[::-1] if rotation % 180 else size
         stream.pix_fmt = pixels
         if rotation:
@@ -67,6 +70,64 @@ def test_every_container_and_rotation_shows_the_same_frames(tmp_path, name, sett
     assert info.duration == pytest.approx(2, abs=1 / 30)
     assert_shown_as_written(path, size=size)
     assert_shown_as_written(path, 0.99, 1.49, 15, size)
+
+
+@pytest.mark.parametrize("matrix", [(-1, 0, 0, 1), (1, 0, 0, -1), (0, 1, 1, 0), (0, -1, -1, 0)])
+def test_a_display_matrix_that_mirrors_moves_each_point_as_it_says(tmp_path, matrix):
+    data, (a, b, c, d) = bytearray(write(tmp_path / "a.mp4", times=[0, 1 / 30]).read_bytes()), matrix
+    struct.pack_into(">5i", data, data.index(b"tkhd") + 44, *(value << 16 for value in (a, b, 0, c, d)))
+    (tmp_path / "a.mp4").write_bytes(data)
+    image, info = next(read_frames(tmp_path / "a.mp4", 0, 1))[1], probe_video(tmp_path / "a.mp4")
+    assert image.size == (info.width, info.height) == ((64, 48) if a else (48, 64))
+    red = np.argwhere(np.asarray(image)[..., 0] > 128).mean(axis=0)[::-1] + 0.5 - np.divide(image.size, 2)
+    assert red == pytest.approx(np.array([16, -12]) @ [[a, b], [c, d]], abs=0.5)
+
+
+def test_frames_of_another_size_are_fitted_into_the_first_one_s(tmp_path):
+    sizes = [(64, 48), (32, 24), (96, 144)]
+    parts = [write(tmp_path / "a.h264", times=np.arange(10) / 30, size=size).read_bytes() for size in sizes]
+    (tmp_path / "a.h264").write_bytes(b"".join(parts))
+    with av.open(tmp_path / "a.h264") as bare, av.open(path := tmp_path / "call.ts", "w") as file:
+        stream = file.add_stream_from_template(bare.streams.video[0])
+        for index, packet in enumerate(packet for packet in bare.demux() if packet.size):
+            packet.stream, packet.time_base, packet.pts, packet.dts = stream, Fraction(1, 30), index, index
+            file.mux(packet)
+    red = [np.asarray(image)[..., 0] > 128 for _, image in read_frames(path, 0, 9)]
+    assert {each.shape for each in red} == {(48, 64)}
+    assert [np.flatnonzero(red[index][8])[[0, -1]].tolist() for index in (5, 15, 25)] == [[32, 63], [32, 63], [32, 47]]
+
+
+# BT.2408 gives the signals of 18% grey (26 cd/m²) and of white. The third is a pure BT.709 red.
+@pytest.mark.parametrize(
+    ("transfer", "grey", "white", "red"),
+    [("arib-std-b67", 0.38, 0.75, (0.609, 0.252, 0.139)), ("smpte2084", 0.38, 0.58, (0.533, 0.326, 0.220))],
+)
+def test_hdr_is_shown_in_ordinary_colours_with_room_for_highlights(tmp_path, transfer, grey, white, red):
+    bars = np.array([[(grey,) * 3, (white,) * 3, (0.9,) * 3, red]]).repeat(16, axis=0).repeat(16, axis=1)
+    frame = av.VideoFrame.from_ndarray(np.rint(255 * bars).astype(np.uint8), format="rgb24")
+    tags = {"color_trc": transfer, "color_primaries": "bt2020", "colorspace": "bt2020nc", "qp": "0"}
+    with av.open(tmp_path / "a.mp4", "w") as file:
+        stream = file.add_stream("libx264", 30, options=tags, width=64, height=16, pix_fmt="yuv420p10le")
+        file.mux(stream.encode(frame.reformat(format="yuv420p10le", dst_colorspace="BT2020")) + stream.encode())
+    grey, white, lamp, red = np.asarray(next(read_frames(tmp_path / "a.mp4", 0, 1))[1], int)[8, 8::16]
+    assert grey == pytest.approx([255 * (26 / 203) ** (1 / 2.4)] * 3, abs=5)
+    assert white.min() > 220 and lamp.min() > white.max() + 10
+    assert red[0] > 190 and red[1:].max() < 40
+
+
+@pytest.mark.parametrize("encoding", [MP4, WEBM])
+def test_no_tag_of_the_source_follows_its_sound(tmp_path, encoding):
+    with av.open(source := tmp_path / "a.mkv", "w") as file:
+        stream = file.add_stream("aac", 48_000)
+        for tags in file.metadata, stream.metadata:
+            tags.update(location="+48.8577+002.295/", artist="private", title="private")
+        frame = av.AudioFrame.from_ndarray(np.zeros((2, 4800), np.float32), "fltp", "stereo")
+        frame.sample_rate = 48_000
+        file.mux(stream.encode(frame) + stream.encode())
+    write_video(encoding, [picture(0, 64, 48)] * 3, 30, tmp_path / "out", source)
+    with av.open(tmp_path / "out") as written:
+        found = str([written.metadata, written.streams.video[0].metadata, written.streams.audio[0].metadata])
+    assert b"private" in source.read_bytes() and "private" not in found and "48.85" not in found
 
 
 def test_4k_frames_are_scaled_down(tmp_path):

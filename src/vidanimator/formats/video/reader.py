@@ -11,19 +11,17 @@ from typing import TYPE_CHECKING
 import av
 import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
 from jaxtyping import UInt8
 
 from vidanimator.errors import InputError
-from vidanimator.formats.video.tags import ANY_TAGS
+from vidanimator.formats.video.display import Display
 from vidanimator.model.limits import trimmed_span
 from vidanimator.reporting import SILENT, Reporter
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-LONGEST_SIDE = 1920  # pixels: larger frames are scaled down as they are read
 SEEK_RETRY = 15.0  # seconds: more than key frames usually lie apart
 ROUNDING = 1e-4  # seconds within which two times are the same
 MISSING_TAIL = 0.5  # seconds by which a file may end before its header says, without being cut off
@@ -46,14 +44,11 @@ def probe_video(path: Path) -> VideoInfo:
         if not opening:
             raise InputError(f"{path} has no picture that can be decoded, or is cut off; copy or download it again.")
         first = opening[0]
-        width, height = _stored_size(first, stream)
-        if round(first.rotation / 90) % 2:
-            width, height = height, width
         fps = float(stream.average_rate or stream.guessed_rate or 30)
         duration = _true_duration(container, stream, first.time, 1 / fps, path)
         if len(opening) == 1:
             raise InputError(f"{path} is a single picture; give a video of a person moving.")
-        return VideoInfo(duration, fps, width, height)
+        return VideoInfo(duration, fps, *Display(first, stream).size)
 
 
 def clip_span(path: Path, info: VideoInfo, start: float | None, end: float | None) -> tuple[float, float]:
@@ -75,8 +70,7 @@ def read_frames(path: Path, start: float, end: float, least_step: float = 0.0) -
 def read_pixels(
     path: Path, start: float, end: float, least_step: float = 0.0, reporter: Reporter = SILENT
 ) -> Iterator[tuple[float, UInt8[np.ndarray, "rows columns 4"], int]]:
-    """The same frames in RGBA as they are stored, with the counter-clockwise quarter turns that show each upright."""
-    converter = VideoReformatter()
+    """The same frames in RGBA and not yet turned, with the counter-clockwise quarter turns that show each upright."""
     warn = cache(
         partial(reporter.warn, "Parts of the video are damaged, and were left out; copy or download it again.")
     )
@@ -85,8 +79,9 @@ def read_pixels(
         with _opened(path) as (container, stream):
             stream.codec_context.thread_type = "AUTO"
             frames = _decoded(container, stream, warn)
-            first = next(frames, None)
-            origin = first.time if first else 0.0
+            if (first := next(frames, None)) is None:
+                return
+            origin, display = first.time, Display(first, stream)
             if start > lead:
                 container.seek(int((origin + start - lead) * av.time_base))
                 frames = _decoded(container, stream, warn)
@@ -99,17 +94,8 @@ def read_pixels(
                     break
                 if time >= due:
                     due = time + max(least_step, ROUNDING)
-                    yield time, _pixels(frame, stream, converter), round(frame.rotation / 90) % 4
+                    yield time, display.pixels(frame), display.quarters
             return
-
-
-def _pixels(frame: av.VideoFrame, stream: VideoStream, converter: VideoReformatter) -> np.ndarray:
-    width, height = _stored_size(frame, stream)
-    scale = min(1.0, LONGEST_SIDE / max(width, height))
-    converted = converter.reformat(
-        frame, round(scale * width), round(scale * height), "rgba", interpolation="AREA", threads=1
-    )
-    return np.ascontiguousarray(converted.to_ndarray())
 
 
 @contextmanager
@@ -119,8 +105,8 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
     if path.stat().st_size == 0:
         raise InputError(f"{path} is empty; copy or download it again.")
     try:
-        # An absolute path cannot be taken for a protocol, as "take:2.mp4" would be.
-        with av.open(str(path.absolute()), options={"format_whitelist": CONTAINERS}, **ANY_TAGS) as file:
+        # An absolute path cannot be taken for a protocol, as "take:2.mp4" would be. Tags may not be UTF-8.
+        with av.open(str(path.absolute()), options={"format_whitelist": CONTAINERS}, metadata_errors="ignore") as file:
             moving = [s for s in file.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
             if not moving:
                 raise InputError(f"{path} has sound but no picture; give a video of a person.")
@@ -150,11 +136,6 @@ def _decoded(
                 frame.pts = stamps.pop(0)
             if frame.pts is not None:
                 yield frame
-
-
-def _stored_size(frame: av.VideoFrame, stream: VideoStream) -> tuple[int, int]:
-    """Width and height in square pixels, before the display rotation."""
-    return round(frame.width * (stream.sample_aspect_ratio or 1)), frame.height
 
 
 def _true_duration(

@@ -10,7 +10,6 @@ import av
 import numpy as np
 from av.container import InputContainer, OutputContainer
 
-from vidanimator.formats.video.tags import ANY_TAGS
 from vidanimator.reporting import Reporter
 
 SOUND_RATE = 48_000  # samples a second
@@ -43,7 +42,7 @@ def open_sound(
     if path is None:
         return None
     try:
-        source = stack.enter_context(av.open(stack.enter_context(path.open("rb")), "r", **ANY_TAGS))
+        source = stack.enter_context(av.open(stack.enter_context(path.open("rb")), "r", metadata_errors="ignore"))
     except (av.FFmpegError, EOFError):  # not a video: the motion came from another kind of file
         return None
     # An iPhone lists a spatial track that FFmpeg cannot decode beside the stereo one.
