@@ -122,11 +122,11 @@ def _lowest_code(table: Table, study: Questionnaire, rows: Rows, ratings: list[i
     if TOP_RATING + 1 in values:
         return 1
     # These are answered in words, so a number there shows that the whole file holds codes.
-    worded = [column for column in range(len(table.header)) if _asks(table, column, study.consent)]
-    for column in [*worded, table.column("Status")]:
+    consent = next((column for column in range(len(table.header)) if _asks(table, column, study.consent)), None)
+    for name, column in {"consent": consent, "Status": table.column("Status")}.items():
         if column is not None and any(number_in(cells[column]) is not None for cells in rows.values()):
             raise InputError(
-                f"{table.path} holds the options' codes, and with no 0 or {TOP_RATING + 1} among them it is unclear "
-                "whether they count from 0 or from 1; export it again with the options' labels (choice text)."
+                f"{table.path} holds codes, as its {name} column shows, and with no 0 or {TOP_RATING + 1} among the "
+                "ratings they may count from 0 or from 1; export it again with the options' labels (choice text)."
             )
     return 0
