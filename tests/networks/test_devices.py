@@ -8,7 +8,6 @@ from vidanimator.errors import InputError
 from vidanimator.model.human.body import load_human
 from vidanimator.model.sampling import sample_surfaces
 from vidanimator.networks.devices import GPU_START, choose_device
-from vidanimator.networks.edges import strongest_messages
 from vidanimator.networks.weight_files import load_weights
 from vidanimator.rigging import orientation, predict
 from vidanimator.rigging.cloud import SAMPLES, make_cloud
@@ -53,12 +52,3 @@ def test_a_network_leaves_nothing_on_the_cpu(cloud, kind, module, monkeypatch):
     with torch.inference_mode():
         answer = load_weights(kind(), module.WEIGHTS_FILE, "meta")(make_batch([cloud], "meta"))
     assert answer[0].is_meta
-
-
-def test_training_pools_as_inference_does_with_the_same_gradient():
-    generator = torch.Generator().manual_seed(0)
-    sent = torch.randn(30, 5, generator=generator, requires_grad=True)
-    sources = torch.rand(12, 30, generator=generator).argsort(dim=1)[:, :4]
-    ours, plain = strongest_messages(sent, sources), sent[sources].amax(dim=1)
-    assert torch.equal(ours, plain)
-    assert torch.allclose(*(torch.autograd.grad(each.square().sum(), sent)[0] for each in (ours, plain)))

@@ -5,36 +5,17 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from training.lifter.examples import Examples, load_takes
 from training.optimise import optimise
-from vidanimator.capture.fit.lifter import CORRECTION, DILATIONS, FEATURES, LIFTER_FILE, POINTS
+from vidanimator.capture.fit.lifter import CORRECTION, LIFTER_FILE, Lifter
+from vidanimator.networks.weight_files import save_weights
 
-WIDTH = 160
 BATCH = 24  # examples
 VARIANTS = 8  # bodies for each motion
 HELD_OUT = 12  # one file in this many
-
-
-class Lifter(nn.Module):
-    """`capture.lifter.run_network` is the same in NumPy."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.first, self.last = nn.Linear(FEATURES, WIDTH), nn.Linear(WIDTH, 3 * len(POINTS) + 4)
-        self.ins = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS)
-        self.outs = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in DILATIONS)
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        state = self.first(inputs)
-        for reach, inward, outward in zip(DILATIONS, self.ins, self.outs, strict=True):
-            now = functional.rms_norm(state, (WIDTH,), eps=1e-5)
-            held = torch.cat([now[:, :1].expand(-1, reach, -1), now, now[:, -1:].expand(-1, reach, -1)], dim=1)
-            near = torch.cat([held[:, : -2 * reach], now, held[:, 2 * reach :]], dim=-1)
-            state = state + outward(inward(near).relu())
-        return self.last(functional.rms_norm(state, (WIDTH,), eps=1e-5))
 
 
 def main() -> None:
@@ -73,8 +54,7 @@ def main() -> None:
 
     options.work.mkdir(parents=True, exist_ok=True)
     optimise(network, losses, options.steps, options.work / "lifter.pt", validate, options.half)
-    weights: dict = {name: value.half().numpy() for name, value in network.state_dict().items()}
-    np.savez_compressed(LIFTER_FILE, **weights)
+    save_weights(network, LIFTER_FILE)
 
 
 if __name__ == "__main__":

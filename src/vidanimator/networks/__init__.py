@@ -1,1 +1,1 @@
-"""What the rigging and transfer networks share: layers, weight files and the choice of device. Private."""
+"""What the networks share: layers, weight files and the choice of device. Private."""

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch_geometric.nn import MaxAggregation
 
 
 class EdgeConv(nn.Module):
@@ -13,20 +14,18 @@ class EdgeConv(nn.Module):
         self.reach = reach
         self.sent, self.kept = nn.Linear(inputs, outputs, bias=False), nn.Linear(inputs, outputs)
         self.offset = nn.Linear(3, outputs, bias=False)
+        # Not through MessagePassing, which leaves a generated module in the temporary folder in every process.
+        self.pool = MaxAggregation()
 
     def forward(self, features: Tensor, points: Tensor, sources: Tensor) -> Tensor:
         """`sources` lists the neighbours of each cloud's first points; those points get new features."""
-        clouds, targets, _ = sources.shape
+        clouds, targets, degree = sources.shape
         # Half precision cannot hold the small difference between two large positions.
         with torch.autocast(points.device.type, enabled=False):
             place = self.offset(points / self.reach)
-        sent = (self.sent(features) + place).flatten(0, 1)
-        if torch.is_grad_enabled():
-            from vidanimator.networks.edges import strongest_messages  # its imports take longer than rigging a mesh
-
-            pooled = strongest_messages(sent, sources.flatten(0, 1)).view(clouds, targets, -1)
-        else:
-            pooled = sent[sources].amax(dim=2)
+        messages = (self.sent(features) + place).flatten(0, 1).index_select(0, sources.flatten())
+        receivers = torch.arange(len(messages), device=sources.device) // degree
+        pooled = self.pool(messages, receivers, dim_size=clouds * targets).view(clouds, targets, -1)
         return functional.gelu(pooled - place[:, :targets] + self.kept(features[:, :targets]))
 
 

@@ -1,25 +1,14 @@
 from dataclasses import replace
 
 import numpy as np
-import pytest
 
 from tests.capture.fit.test_fit import part
 from training.lifter.examples import Examples, takes_of
-from vidanimator.capture.fit.lifter import FEATURES, LIFTER_FILE, run_network
+from vidanimator.capture.fit.lifter import run_network
 from vidanimator.edits.patches import PosePatch
 from vidanimator.edits.playback import adjust_playback
 from vidanimator.edits.pose import apply_pose_patches
 from vidanimator.model.human.contacts import foot_contacts
-
-
-def test_numpy_runs_the_network_that_torch_trained():
-    import torch
-
-    from training.lifter.train import Lifter
-
-    network, inputs = Lifter(), np.random.default_rng(0).normal(size=(50, FEATURES)).astype(np.float32)
-    network.load_state_dict({name: torch.from_numpy(value) for name, value in np.load(LIFTER_FILE).items()})
-    assert run_network(inputs) == pytest.approx(network(torch.from_numpy(inputs)[None])[0].detach().numpy(), abs=1e-3)
 
 
 def test_it_lessens_the_errors_on_a_dance_that_it_never_saw(truth):

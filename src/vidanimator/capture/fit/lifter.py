@@ -8,13 +8,18 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import torch
 from jaxtyping import Float
 from scipy.special import expit
+from torch import Tensor, nn
+from torch.nn import functional
 
 from vidanimator.capture.fit.body_model import MARKER, markers
+from vidanimator.networks.weight_files import load_weights
 
 LIFTER_FILE = Path(__file__).with_name("lifter.npz")
 RATE = 30.0  # frames a second
+WIDTH = 160
 DILATIONS = (1, 2, 4, 8, 16, 1)  # frames to the neighbours that each block looks at
 POINTS = [MARKER["nose"], *markers("ear", "shoulder", "elbow", "wrist", "hip", "knee", "ankle", "heel", "toe")]
 TWINS = [0, *(index + 1 if index % 2 else index - 1 for index in range(1, len(POINTS)))]
@@ -24,6 +29,25 @@ SPREAD, CORRECTION, STEP = 0.3, 0.1, 0.04  # metres that are 1 in a position, an
 
 Flat = Float[np.ndarray, "*batch frames points 2"]
 Solid = Float[np.ndarray, "*batch frames points 3"]
+
+
+class Lifter(nn.Module):
+    """Dilated convolutions over time, from (batch, frames, FEATURES) to each frame's corrections and contacts."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.first, self.last = nn.Linear(FEATURES, WIDTH), nn.Linear(WIDTH, 3 * len(POINTS) + 4)
+        self.ins = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS)
+        self.outs = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in DILATIONS)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        state = self.first(inputs)
+        for reach, inward, outward in zip(DILATIONS, self.ins, self.outs, strict=True):
+            now = functional.rms_norm(state, (WIDTH,), eps=1e-5)
+            held = torch.cat([now[:, :1].expand(-1, reach, -1), now, now[:, -1:].expand(-1, reach, -1)], dim=1)
+            near = torch.cat([held[:, : -2 * reach], now, held[:, 2 * reach :]], dim=-1)
+            state = state + outward(inward(near).relu())
+        return self.last(functional.rms_norm(state, (WIDTH,), eps=1e-5))
 
 
 def features(flat: Flat, solid: Solid, distance: Float[np.ndarray, "*batch frames"]) -> np.ndarray:
@@ -43,22 +67,10 @@ def lift(flat: Flat, solid: Solid, distance: Float[np.ndarray, " frames"]) -> tu
 
 
 def run_network(inputs: Float[np.ndarray, "frames features"]) -> Float[np.ndarray, "frames outputs"]:
-    weights, frames = _weights(), np.arange(len(inputs))
-
-    def linear(name: str, values: np.ndarray) -> np.ndarray:
-        return values @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
-
-    def scaled(values: np.ndarray) -> np.ndarray:
-        return values / np.sqrt(np.mean(values**2, axis=-1, keepdims=True) + 1e-5)
-
-    state = linear("first", inputs)
-    for block, reach in enumerate(DILATIONS):
-        near = scaled(state)[(frames[:, None] + [-reach, 0, reach]).clip(0, frames[-1])].reshape(len(frames), -1)
-        state = state + linear(f"outs.{block}", np.maximum(linear(f"ins.{block}", near), 0))
-    return linear("last", scaled(state))
+    with torch.inference_mode():
+        return _trained()(torch.from_numpy(inputs)[None])[0].numpy()
 
 
 @cache
-def _weights() -> dict[str, np.ndarray]:
-    with np.load(LIFTER_FILE) as saved:
-        return {name: saved[name].astype(np.float32) for name in saved}
+def _trained() -> Lifter:
+    return load_weights(Lifter(), LIFTER_FILE)
