@@ -6,6 +6,7 @@ from scipy.spatial import Delaunay
 
 from tests import figures
 from tests.figures import dancing, held, posed, rigged, stocky
+from vidanimator.capture.resample import resample_motion
 from vidanimator.edits.patches import PosePatch
 from vidanimator.edits.pose import apply_pose_patches
 from vidanimator.model.human.body import load_human
@@ -80,6 +81,21 @@ def test_a_foot_that_the_user_lifted_stays_lifted():
     rest, frame = stocky()[0].mesh.vertices, polished(motion)[30]
     assert frame[rest[:, 0] > 0.05, 1].min() > 0.03
     assert abs(frame[rest[:, 0] < -0.05, 1].min()) < 0.004
+
+
+@pytest.mark.parametrize("kick", [-90, -160])
+def test_a_raised_leg_keeps_its_length(kick):
+    clip, leg = figures.polished(held(5, LeftUpLeg=(kick, 0, 0)), *stocky()).lead(), side_joints("Left", "Leg", "Foot")
+    lengths = np.linalg.norm(clip.skeleton.translations[leg], axis=1)
+    assert np.abs(np.linalg.norm(clip.translations[:, leg], axis=2) - lengths).sum(axis=1).max() < 0.025 * lengths.sum()
+
+
+@pytest.mark.parametrize("name", ["foot_grip", "foot_smoothing", "arm_stiffness", "arm_smoothing"])
+def test_a_setting_changes_the_result_and_works_across_its_range(name):
+    motion, (bounds,) = resample_motion(dancing(), 1, 3, 30), PolishSettings.__annotations__[name].__metadata__
+    low, high = (posed(figures.polished(motion, *stocky(), **{name: end}), 5) for end in (bounds.low, bounds.high))
+    assert 1e-4 < np.abs(low - high).max() < 0.5
+    assert min(low[..., 1].min(), high[..., 1].min()) > -0.005
 
 
 def test_a_tail_is_kept_off_the_floor_without_lifting_the_feet():
