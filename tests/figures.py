@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from training.human.choreography import dance
+from vidanimator.edits.weights import WeightEditor
 from vidanimator.model.human.body import load_human
 from vidanimator.model.human.clips import human_clip
 from vidanimator.model.human.joints import INDEX
@@ -63,6 +64,12 @@ def held(frames=1, **degrees):
     return human_clip(
         30, rest, np.tile(rest[0], (frames, 1)), Rotation.from_euler("XYZ", angles, degrees=True).as_quat()
     )
+
+
+def relabelled(character, rig, chosen, part):
+    editor = WeightEditor(character, rig)
+    editor.relabel(np.flatnonzero(chosen), part)
+    return editor.rig
 
 
 def transferred(motion, character, rig):

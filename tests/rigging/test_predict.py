@@ -13,7 +13,9 @@ from vidanimator.model.mesh import Mesh
 from vidanimator.model.retargeting.anatomy import Anatomy
 from vidanimator.model.retargeting.stance import standing_legs
 from vidanimator.rigging.predict import predict_rig
+from vidanimator.rigging.settings import RiggingSettings
 from vidanimator.rigging.upright import stand_upright
+from vidanimator.sample_files import sample_character
 
 SAMPLES = Path(vidanimator.__file__).with_name("samples")
 
@@ -95,3 +97,15 @@ def test_real_characters_stand_on_the_legs_that_they_have_and_do_not_tear(data, 
     assert len(standing_legs(Anatomy.of(animation.actors[0]))) == legs
     assert widest_stretch(character, frames) < 0.15 * np.ptp(character.points, axis=0).max()
     assert frames[..., 1].min() > -0.01 * character.height
+
+
+@pytest.mark.parametrize("name", ["smoothing", "rigid_size", "rigid_share"])
+def test_a_setting_changes_the_weights_and_works_across_its_range(name):
+    mesh = read_mesh(sample_character("mascot"))
+    heights = mesh.vertices[mesh.faces, 1] / mesh.vertices[:, 1].max()
+    whole = (heights > 0.6).all(axis=1) | (heights <= 0.6).all(axis=1)
+    character = stand_upright(Mesh(mesh.vertices, mesh.faces[whole]), "y", "z")  # the top is a large loose piece
+    (bounds,) = RiggingSettings.__annotations__[name].__metadata__
+    low, high = (predict_rig(character, RiggingSettings(**{name: end})).weights for end in (bounds.low, bounds.high))
+    assert np.abs(low - high).max() > 0.01
+    assert np.allclose(np.r_[low, high].sum(axis=1), 1, atol=1e-4)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from tests.figures import dancing, held, human, polished, posed, rigged, stocky, transferred, widest_stretch
+from tests.figures import dancing, held, human, polished, posed, relabelled, rigged, stocky, transferred, widest_stretch
 from training.rigging.animals import make_animal
 from training.rigging.dice import Dice
 from training.rigging.plants import make_plant
 from vidanimator.edits.patches import Box, WeightPatch
-from vidanimator.edits.weights import apply_weight_patches, relabel
+from vidanimator.edits.weights import apply_weight_patches
 from vidanimator.model.human.body import load_human
 from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS
 from vidanimator.model.retargeting.anatomy import Anatomy
@@ -17,6 +17,8 @@ from vidanimator.model.retargeting.stance import standing_legs
 from vidanimator.model.skin import bone_transforms, skin_points
 from vidanimator.rigging.labels import labels_to_parts
 from vidanimator.rigging.skinning import build_actor
+from vidanimator.transfer.geometric import transfer_motion
+from vidanimator.transfer.settings import TransferSettings
 
 
 def human_frames(motion):
@@ -86,7 +88,7 @@ def test_a_head_that_takes_the_chest_turns_about_its_new_edge():
 def test_a_scattered_edit_makes_a_bounded_number_of_bones():
     character, rig = human()
     chosen = np.random.default_rng(0).random(len(character.points)) < 0.2
-    actor = build_actor(character, relabel(character, rig, chosen, INDEX["LeftHand"]))
+    actor = build_actor(character, relabelled(character, rig, chosen, INDEX["LeftHand"]))
     assert 22 < len(actor.skeleton.names) <= 22 + 64
     assert np.allclose(actor.skin.weights.sum(axis=1), 1) and actor.skin.weights.min() >= 0
 
@@ -99,6 +101,19 @@ def test_a_stem_given_to_a_leg_carries_its_blossom():
     assert skeleton.names[skeleton.parents[skeleton.names.index("Head")]] == "LeftUpLeg"
     assert widest_stretch(character, frames) < 0.08
     assert frames[0, character.mesh.vertices[:, 1].argmax(), 0] < -0.15 * character.height
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "joint"),
+    [("trunk_tilt", make_animal, "Hips"), ("limb_tilt", make_animal, "Head"), ("base_tilt", make_plant, "Hips")],
+)
+def test_a_tilt_setting_is_the_share_of_the_lean_that_is_kept(name, make, joint):
+    actor = build_actor(*generated(make(Dice(0 if make is make_animal else 3))))
+    for share in 0, 1:
+        turn = transfer_motion(held(Hips=(30, 0, 0)), actor, TransferSettings(**{name: share})).world()[0][0]
+        assert Rotation.from_matrix(turn[actor.skeleton.index(joint)]).magnitude() == pytest.approx(
+            np.radians(30 * share), abs=1e-6
+        )
 
 
 def test_a_quadruped_stays_on_four_legs_while_the_human_bows_and_waves():

@@ -2,86 +2,98 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
-from jaxtyping import Bool, Float
-from scipy import sparse
-from scipy.sparse import csgraph
+from jaxtyping import Float
 
-from vidanimator.edits.converter import convert
+from vidanimator.compiling import compiled
+from vidanimator.edits.borders import BorderFinder, Indices
+from vidanimator.edits.converter import convert, sample_donors
 from vidanimator.edits.patches import JointPatch, RigPatch, WeightPatch
-from vidanimator.edits.selections import select_points
+from vidanimator.edits.selections import Selector
+from vidanimator.edits.settings import ConverterSettings
 from vidanimator.errors import InputError
 from vidanimator.model.character import Character
-from vidanimator.model.human.joints import INDEX
 from vidanimator.model.rig import Rig
-from vidanimator.model.welding import face_edges
+from vidanimator.reporting import SILENT, Reporter
 
-BORDER = 0.03  # heights along the surface, on each side of a selection's edge, over which weights are blended
 FARTHEST_JOINT = 0.5  # heights from the nearest vertex, beyond which a position was meant for another mesh
 LEAD = 0.02  # of a row's weight: how far a point's own part stays ahead of any other
 
 Weights = Float[np.ndarray, "points parts"]
 
 
-def apply_weight_patches(character: Character, rig: Rig, patches: Sequence[RigPatch]) -> Rig:
-    for patch in patches:
+def apply_weight_patches(
+    character: Character,
+    rig: Rig,
+    patches: Sequence[RigPatch],
+    settings: ConverterSettings = ConverterSettings(),
+    reporter: Reporter = SILENT,
+) -> Rig:
+    if not patches:
+        return rig
+    editor = WeightEditor(character, rig, settings)
+    for done, patch in enumerate(patches):
+        reporter.progress(done, len(patches))
         if isinstance(patch, WeightPatch):
-            rig = relabel(character, rig, select_points(character, rig, patch), INDEX[patch.part])
+            editor.relabel(editor.selector.select(patch, editor.labels, rig.parts), rig.parts.index(patch.part))
         elif isinstance(patch, JointPatch):
-            rig = _place_joint(character, rig, patch)
-    return rig
+            editor.place_joint(patch)
+    return editor.rig
 
 
-def _place_joint(character: Character, rig: Rig, patch: JointPatch) -> Rig:
-    joint, joints = INDEX[patch.joint], rig.joints.copy()
-    joints[joint] = character.file_to_unit @ (*patch.position, 1)
-    if np.linalg.norm(character.points - joints[joint], axis=1).min() > FARTHEST_JOINT:
-        raise InputError(
-            f"The joint patch for {patch.joint} puts it far outside the mesh; "
-            "give a position in the mesh file's own coordinates, or disable the patch."
-        )
-    return replace(rig, joints=joints, pinned=tuple(sorted({*rig.pinned, joint})))
+class WeightEditor:
+    """Changes one copy of a rig in place, so that each edit costs about what it changes."""
+
+    def __init__(self, character: Character, rig: Rig, settings: ConverterSettings = ConverterSettings()) -> None:
+        self.rig = replace(rig, weights=rig.weights.copy(), joints=rig.joints.copy())
+        self.labels, self.selector = rig.labels.astype(np.int16), Selector(character)
+        self._character, self._settings = character, settings
+
+    @cached_property
+    def _borders(self) -> BorderFinder:
+        return BorderFinder(self._character, self._settings.border)
+
+    def place_joint(self, patch: JointPatch) -> None:
+        joint, position = self.rig.parts.index(patch.joint), self._character.file_to_unit @ (*patch.position, 1)
+        if self.selector.tree.query(position)[0] > FARTHEST_JOINT:
+            raise InputError(
+                f"The joint patch for {patch.joint} puts it far outside the mesh; "
+                "give a position in the mesh file's own coordinates, or disable the patch."
+            )
+        self.rig.joints[joint] = position
+        self.rig = replace(self.rig, pinned=tuple(sorted({*self.rig.pinned, joint})))
+
+    def relabel(self, chosen: Indices, part: int) -> None:
+        """Make `part` the strongest on the chosen points. No other point changes its strongest part."""
+        weights, border = self.rig.weights, self._borders.around(chosen)
+        weights[chosen] = self._converted(chosen, part, border.points)
+        self.labels[chosen] = part
+        shares = (0.5 * (1 - border.gaps / self._settings.border) ** 2).astype(weights.dtype)[:, None]
+        weights[border.points] = (1 - shares) * weights[border.points] + shares * weights[border.across]
+        for changed in chosen, border.points:
+            _keep_ahead(weights, changed, self.labels)
+
+    def _converted(self, chosen: Indices, part: int, border: Indices) -> Weights:
+        points, own = self._character.points, np.eye(len(self.rig.parts))[part]
+        gives = self.labels == part
+        gives[chosen] = False  # equation 2
+        near = np.sort(border[gives[border]])
+        gives[near] = False
+        donors, counts = sample_donors(near, np.flatnonzero(gives))
+        if not len(donors):
+            return own
+        weights = convert(points[chosen], points[donors], self.rig.weights[donors], counts, self._settings)
+        # The only donors left may be blended ones at a joint, whose mean would leave the region between two parts.
+        kept = np.minimum((1 - self._settings.least_weight) / np.maximum(1 - weights[:, [part]], 1e-12), 1)
+        return own + kept * (weights - own)
 
 
-def relabel(character: Character, rig: Rig, chosen: Bool[np.ndarray, " points"], part: int) -> Rig:
-    """Make `part` the strongest on the chosen points. No other point changes its strongest part."""
-    labels, weights = rig.labels, rig.weights.copy()
-    donors = (labels == part) & ~chosen  # equation 2
-    if donors.any():
-        weights[chosen] = convert(character.points[chosen], character.points[donors], rig.weights[donors])
-    else:
-        weights[chosen] = np.eye(weights.shape[1])[part]
-    labels[chosen] = part
-
-    near, across, gaps = _border(character, chosen)
-    share = (0.5 * (1 - gaps / BORDER) ** 2)[:, None]
-    weights[near] += share * (weights[across] - weights[near])
-    changed = np.union1d(np.flatnonzero(chosen), near)
-    weights[changed] = _keep_ahead(weights[changed], labels[changed])
-    return replace(rig, weights=weights)
-
-
-def _border(character: Character, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The points near the selection's edge, a point just across it from each, and their distance to it."""
-    edges = face_edges(character.faces)
-    edges = np.concatenate([edges, edges[:, ::-1]])
-    graph = sparse.csr_array((np.ones(len(edges)), tuple(edges.T)), (len(chosen),) * 2).tocoo()
-    start, end = graph.coords
-    graph.data = np.linalg.norm(character.points[start] - character.points[end], axis=1)
-    crossing = np.flatnonzero(chosen[start] != chosen[end])
-    if not len(crossing):
-        return crossing, crossing, np.zeros(0)
-    crossing = crossing[np.argsort(graph.data[crossing])]
-    rim, shortest = np.unique(start[crossing], return_index=True)
-    twin, half = np.zeros(len(chosen), int), np.zeros(len(chosen))
-    twin[rim], half[rim] = end[crossing[shortest]], graph.data[crossing[shortest]] / 2
-    gaps, _, sources = csgraph.dijkstra(graph, indices=rim, min_only=True, limit=BORDER, return_predecessors=True)
-    near = np.flatnonzero(gaps < BORDER)
-    return near, twin[sources[near]], np.minimum(gaps[near] + half[sources[near]], BORDER)
-
-
-def _keep_ahead(weights: Weights, labels: np.ndarray) -> Weights:
-    own = np.eye(weights.shape[1], dtype=bool)[labels]
-    weights[own] = np.maximum(weights[own], np.where(own, 0, weights).max(axis=1) + LEAD)
-    return weights / weights.sum(axis=1, keepdims=True)
+@compiled()
+def _keep_ahead(weights: Weights, points: Indices, labels: np.ndarray) -> None:
+    for point in points:
+        row, own = weights[point], weights[point, labels[point]]
+        row[labels[point]] = 0
+        row[labels[point]] = max(own, row.max() + LEAD)
+        row /= row.sum()

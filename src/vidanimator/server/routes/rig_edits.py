@@ -9,7 +9,7 @@ from jaxtyping import Int
 
 from vidanimator.edits.mirror import mirror_selection, reflect, twin_points
 from vidanimator.edits.patches import Box, JointPatch, RigPatch, WeightPatch
-from vidanimator.edits.selections import in_file_coordinates, saved_points
+from vidanimator.edits.selections import Selector, in_file_coordinates
 from vidanimator.engine.store.digests import digest_bytes
 from vidanimator.errors import InputError
 from vidanimator.model.character import Character
@@ -67,9 +67,7 @@ class RigEditor:
             low, high = np.sort(reflect(self.rig, np.array([patch.box.min, patch.box.max])).round(4), axis=0).tolist()
             twin = replace(twin, box=Box(tuple(low), tuple(high)))
         if patch.vertices:
-            points = mirror_selection(
-                self.character, self.rig, np.flatnonzero(saved_points(self.character, patch.vertices))
-            )
+            points = mirror_selection(self.character, self.rig, Selector(self.character).saved(patch.vertices))
             if not len(points):
                 raise InputError(_NO_TWIN)
             twin = replace(twin, vertices=self._save(points, twin.part))
