@@ -6,7 +6,7 @@ from scipy.spatial.transform import Rotation
 
 from tests.figures import dancing, held
 from vidanimator.capture.resample import resample_motion
-from vidanimator.edits.patches import LIMB_ENDS, InterpolatePatch, OffsetPatch, PosePatch, ReachPatch
+from vidanimator.edits.patches import LIMB_ENDS, InterpolatePatch, OffsetPatch, PosePatch, ReachPatch, SpreadPatch
 from vidanimator.edits.pose import apply_pose_patches
 from vidanimator.model.human.contacts import foot_contacts
 from vidanimator.model.human.joints import INDEX, PARENTS, ancestors
@@ -120,6 +120,51 @@ def test_an_offset_widens_a_hanging_arm_however_it_is_twisted():
         hanging.rotations[:, ARM] = Rotation.from_euler("xz", [twist, -90], degrees=True).as_quat()
         wider = apply_pose_patches(hanging, [OffsetPatch("LeftArm", rotate=(0, 0, 30))])
         assert np.allclose(turn(wider, 2) @ [1, 0, 0], [0.5, -np.sqrt(0.75), 0])
+
+
+@pytest.mark.parametrize("joint", ["LeftArm", "RightArm", "RightUpLeg"])
+@pytest.mark.parametrize("angle", [10, -10])
+def test_a_spread_moves_a_limb_the_same_way_however_it_points(joint, angle):
+    def outward(motion):
+        turns, places = motion.world()
+        trunk = turns[:, INDEX["Hips" if "Leg" in joint else "Spine2"], :, 0] * (1 if "Left" in joint else -1)
+        return np.vecdot(places[:, INDEX[joint] + 1 : INDEX[joint] + 3], trunk[:, None])
+
+    moved = outward(apply_pose_patches(dancing(), [SpreadPatch(joint, angle)])) - outward(dancing())
+    assert (moved * angle > 0).all()
+
+
+def test_a_spread_turns_a_hanging_arm_by_its_angle_and_a_rising_one_with_no_jump():
+    rising = held(181)
+    rising.rotations[:, ARM] = Rotation.from_euler("z", np.arange(-90, 91)[:, None], degrees=True).as_quat()
+    turns = Rotation.from_quat(apply_pose_patches(rising, [SpreadPatch("LeftArm", -20)]).rotations[:, ARM])
+    angles = turns.as_rotvec(degrees=True)[:, 2]
+    assert angles[[0, -1]] == pytest.approx([-110, 110], abs=1.5)
+    assert 0.5 < np.diff(angles).min() < np.diff(angles).max() < 1.5
+
+
+@pytest.mark.parametrize(("angles", "way"), [((179, -179), 2), ((70, -70), 140), ((60, 60), 0)])
+@pytest.mark.parametrize("frames", [(15, 19), (25, 15)])
+def test_keys_close_together_are_each_met_by_the_short_way(angles, way, frames):
+    keys = [PosePatch(frame / 30, "LeftArm", rotation=(0, 0, z)) for frame, z in zip(frames, angles, strict=True)]
+    keyed = apply_pose_patches(held(40), keys)
+    for frame, angle in zip(frames, angles, strict=True):
+        assert np.allclose(turn(keyed, frame), about(2, angle))
+    turns = Rotation.from_quat(keyed.rotations[min(frames) : max(frames) + 1, ARM])
+    assert np.degrees((turns[:-1].inv() * turns[1:]).magnitude().sum()) == pytest.approx(way, abs=0.01)
+
+
+def test_reaches_close_together_are_each_met():
+    places = {30: (0.3, 0.6, 0.25), 36: (0.5, 0.3, 0.2), 33: (0.3, 0.2, 0.2)}
+    turns, at = apply_pose_patches(dancing(), [ReachPatch(f / 30, "LeftHand", to) for f, to in places.items()]).world()
+    for frame, place in places.items():
+        assert (at[frame, INDEX["LeftHand"]] - at[frame, 0]) @ turns[frame, 0] == pytest.approx(place, abs=1e-4)
+
+
+def test_a_glitch_that_was_smoothed_over_stays_away_between_two_keys():
+    keys = [PosePatch(frame / 30, "LeftArm", rotation=(0, 0, 50)) for frame in (9, 17)]
+    mended = apply_pose_patches(glitched()[1], [InterpolatePatch(10 / 30, 16 / 30), *keys])
+    assert np.allclose(turn(mended, 13), about(2, 50))
 
 
 def test_an_offset_of_the_hips_turns_the_path_too():

@@ -36,6 +36,13 @@ def test_trying_again_corrects_the_last_edit(dancer):
         assert [edit["patch"]["rotate"][2] for edit in edits[1:]] == total
 
 
+def test_wider_and_closer_add_up_and_cancel(dancer):
+    for step, total in (10, [10, 10]), (10, [20, 20]), (-20, []):
+        patch = {"kind": "spread", "joint": "LeftArm", "angle": step}
+        edits = dancer.post("edits/motion", patch=patch, both_sides=True)["edits"]
+        assert [edit["patch"]["angle"] for edit in edits] == total
+
+
 def test_a_bad_edit_gets_its_message_and_changes_nothing(mascot, folder):
     key, before = mascot.settled()["results"]["character"], files_in(folder)
     pose = {"kind": "pose", "time": 0.5, "joint": "Head", "rotate": [0, 0, 5]}

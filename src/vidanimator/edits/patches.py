@@ -6,6 +6,8 @@ from pathlib import Path
 Triple = tuple[float, float, float]
 BLEND = 0.25  # seconds on each side over which an edit fades, unless it says otherwise
 LIMB_ENDS = ("LeftHand", "RightHand", "LeftFoot", "RightFoot")
+LIMB_STARTS = ("LeftArm", "RightArm", "LeftUpLeg", "RightUpLeg")
+WIDEST_SPREAD = 80.0  # degrees
 
 
 class MotionPatch:
@@ -59,6 +61,14 @@ class OffsetPatch(MotionPatch):
     joint: str
     rotate: Triple | None = None  # degrees
     translate: Triple | None = None  # metres
+
+
+@dataclass(frozen=True)
+class SpreadPatch(MotionPatch):
+    """Holds a limb further from the middle of the body in every frame, whichever way it points."""
+
+    joint: str  # one of LIMB_STARTS
+    angle: float  # degrees, for a limb that hangs straight down; below 0 it is held closer
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,10 @@ from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
 from vidanimator.edits.interpolate import interpolate
-from vidanimator.edits.patches import InterpolatePatch, MotionPatch, OffsetPatch, PosePatch, ReachPatch
-from vidanimator.edits.reach import reach
+from vidanimator.edits.keys import Keys, fade
+from vidanimator.edits.patches import InterpolatePatch, MotionPatch, OffsetPatch, PosePatch, ReachPatch, SpreadPatch
+from vidanimator.edits.reach import bent_joints, reach
+from vidanimator.edits.spread import spread
 from vidanimator.model.clip import Clip
 from vidanimator.model.human.contacts import ground_heights, without_moved_contacts
 from vidanimator.model.kinematics import continuous
@@ -21,30 +23,58 @@ AXES = "XYZ"  # capitals: about the joint's own X, then its Y, then its Z
 def apply_pose_patches(motion: Clip, patches: Sequence[MotionPatch], reporter: Reporter = SILENT) -> Clip:
     if not patches:
         return motion
-    patched = replace(motion, ground=ground_heights(motion))
+    patched = unkeyed = replace(motion, ground=ground_heights(motion))
+    keys = Keys()
     for patch in patches:
         if _misses(motion, patch):
             reporter.warn(
                 f"The patch at {patch.moments[0]:g} s lies outside the trim, so it changes nothing; "
                 "its time counts from the start of the source file."
             )
-        match patch:
-            case PosePatch():
-                patched = _pose(patched, patch)
-            case ReachPatch():
-                patched = reach(patched, patch.joint, patch.position, *_fade(motion, patch.time, patch.blend))
-            case InterpolatePatch():
-                patched = interpolate(
-                    patched, motion.skeleton.index(patch.joint), _frame(motion, patch.start), _frame(motion, patch.end)
-                )
-            case OffsetPatch():
-                patched = _offset(patched, patch)
+        if isinstance(patch, PosePatch | ReachPatch):
+            patched = _keyed(patched, unkeyed, patch, keys)
+        patched, unkeyed = _adjusted(patched, patch), _adjusted(unkeyed, patch)
     return without_moved_contacts(replace(patched, rotations=continuous(patched.rotations)), motion)
+
+
+def _keyed(motion: Clip, unkeyed: Clip, patch: PosePatch | ReachPatch, keys: Keys) -> Clip:
+    """With the rotations that the patch sets at its time, if it sets any."""
+    frame, span = _frame(motion, patch.time), _span(motion, patch.blend)
+    nearest = min(max(frame, 0), motion.frames - 1)
+    if isinstance(patch, ReachPatch):
+        joints = bent_joints(motion, patch.joint)
+        motion = reach(motion, patch.joint, patch.position, nearest, keys.strength(motion.frames, joints, frame, span))
+    elif patch.rotation is not None:
+        joints = [joint := motion.skeleton.index(patch.joint)]
+        turns, strength = (
+            Rotation.from_quat(motion.rotations[:, joint]),
+            keys.strength(motion.frames, joints, frame, span),
+        )
+        change = turns[nearest].inv() * Rotation.from_euler(AXES, patch.rotation, degrees=True)
+        motion = _turned(motion, joint, turns * Rotation.from_rotvec(strength * change.as_rotvec()))
+    else:
+        return motion
+    return keys.add(motion, unkeyed, joints, frame, span)
+
+
+def _adjusted(motion: Clip, patch: MotionPatch) -> Clip:
+    """With all else that the patch does."""
+    match patch:
+        case PosePatch():
+            return _pose(motion, patch)
+        case InterpolatePatch():
+            joint = motion.skeleton.index(patch.joint)
+            return interpolate(motion, joint, _frame(motion, patch.start), _frame(motion, patch.end))
+        case OffsetPatch():
+            return _offset(motion, patch)
+        case SpreadPatch():
+            return spread(motion, patch)
+    return motion
 
 
 def _misses(motion: Clip, patch: MotionPatch) -> bool:
     if isinstance(patch, PosePatch | ReachPatch):
-        return not _fade(motion, patch.time, patch.blend)[1].any()
+        return not _strength(motion, patch).any()
     frames = [_frame(motion, time) for time in patch.moments]
     return bool(frames) and (max(frames) < 0 or min(frames) >= motion.frames)
 
@@ -53,22 +83,20 @@ def _frame(motion: Clip, time: float) -> int:
     return round((time - motion.start) * motion.fps)
 
 
-def _fade(motion: Clip, time: float, blend: float) -> tuple[int, Float[np.ndarray, "frames 1"]]:
-    """The clip's frame nearest `time`, and an edit's strength: full at `time`, none from `blend` seconds away."""
-    frame = _frame(motion, time)
-    away = np.abs(np.arange(motion.frames) - frame) / max(blend * motion.fps, 1)
-    return min(max(frame, 0), motion.frames - 1), np.where(away < 1, (1 + np.cos(np.pi * away)) / 2, 0)[:, None]
+def _span(motion: Clip, blend: float) -> float:
+    return max(blend * motion.fps, 1)
+
+
+def _strength(motion: Clip, patch: PosePatch | ReachPatch) -> Float[np.ndarray, "frames 1"]:
+    span = _span(motion, patch.blend)
+    return fade(motion.frames, _frame(motion, patch.time), span, span)
 
 
 def _pose(motion: Clip, patch: PosePatch) -> Clip:
-    joint, (frame, strength) = motion.skeleton.index(patch.joint), _fade(motion, patch.time, patch.blend)
-    turns = Rotation.from_quat(motion.rotations[:, joint])
-    if patch.rotation is not None:
-        change = turns[frame].inv() * Rotation.from_euler(AXES, patch.rotation, degrees=True)
-        turns = turns * Rotation.from_rotvec(strength * change.as_rotvec())
+    joint, strength = motion.skeleton.index(patch.joint), _strength(motion, patch)
     if patch.rotate is not None:
-        turns = turns * Rotation.from_euler(AXES, strength * patch.rotate, degrees=True)
-    motion = _turned(motion, joint, turns)
+        turn = Rotation.from_euler(AXES, strength * patch.rotate, degrees=True)
+        motion = _turned(motion, joint, Rotation.from_quat(motion.rotations[:, joint]) * turn)
     return motion if patch.translate is None else _moved(motion, joint, strength * patch.translate)
 
 

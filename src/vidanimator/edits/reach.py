@@ -17,16 +17,21 @@ STRAIGHT = 0.1  # sine of the bend, around which the limb's own plane takes over
 TIGHTEST = 2.7  # radians of bend
 
 
+def bent_joints(motion: Clip, role: str) -> list[int]:
+    """The joints that `reach` turns, from the top of the limb that ends in `role`."""
+    parents, end = motion.skeleton.parents, motion.skeleton.index(role)
+    return [parents[parents[end]], parents[end], *([end] if role in LEG else [])]
+
+
 def reach(motion: Clip, role: str, position: Triple, frame: int, strength: Float[np.ndarray, "frames 1"]) -> Clip:
     """Bring a limb's end to `position` at `frame`, or as near as it can. Other frames get their share of that move.
 
     A hand keeps its angle to the forearm, and a foot its angle to the floor.
     """
-    parents, end = motion.skeleton.parents, motion.skeleton.index(role)
+    parents, end, joints = motion.skeleton.parents, motion.skeleton.index(role), bent_joints(motion, role)
     near = np.union1d(np.flatnonzero(strength), [frame])
     turns, places = local_to_world(parents, motion.rotations[near], motion.translations[near])
-    middle = parents[end]
-    top, at = parents[middle], np.searchsorted(near, frame)
+    (top, middle), at = joints[:2], np.searchsorted(near, frame)
     move = places[at, 0] + turns[at, 0] @ position - places[at, end]
     wanted = places[:, end] + strength[near] * move - places[:, top]
     upper, lower = places[:, middle] - places[:, top], places[:, end] - places[:, middle]
@@ -35,7 +40,7 @@ def reach(motion: Clip, role: str, position: Triple, frame: int, strength: Float
     aim = swing(upper + np.einsum("fab,fb->fa", fold, lower), wanted)
     turns[:, top], turns[:, middle] = aim @ turns[:, top], aim @ fold @ turns[:, middle]
     rotations = motion.rotations.copy()
-    for joint in (top, middle, end) if role in LEG else (top, middle):
+    for joint in joints:
         local = turns[:, parents[joint]].swapaxes(1, 2) @ turns[:, joint]
         rotations[near, joint] = Rotation.from_matrix(local).as_quat()
     return replace(motion, rotations=rotations)

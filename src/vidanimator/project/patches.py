@@ -7,6 +7,8 @@ from typing import Any, cast
 
 from vidanimator.edits.patches import (
     LIMB_ENDS,
+    LIMB_STARTS,
+    WIDEST_SPREAD,
     Box,
     InterpolatePatch,
     JointPatch,
@@ -15,6 +17,7 @@ from vidanimator.edits.patches import (
     PosePatch,
     ReachPatch,
     RigPatch,
+    SpreadPatch,
     WeightPatch,
 )
 from vidanimator.model.human.joints import JOINTS
@@ -76,6 +79,14 @@ _KINDS = {
     ),
     "interpolate": _Kind(InterpolatePatch, {"start": _SECONDS, "end": _SECONDS, "joint": _JOINT}, ("start", "end")),
     "offset": _Kind(OffsetPatch, {"joint": _JOINT, **_OFFSETS}, ("joint",), tuple(_OFFSETS)),
+    "spread": _Kind(
+        SpreadPatch,
+        {
+            "joint": values.one_of(*LIMB_STARTS, synonyms=_EVERYDAY_NAMES),
+            "angle": values.number(-WIDEST_SPREAD, WIDEST_SPREAD, unit="degrees"),
+        },
+        ("joint", "angle"),
+    ),
     "weight": _Kind(WeightPatch, {"part": _JOINT, **_SELECTORS}, ("part",), tuple(_SELECTORS)),
     "joint": _Kind(JointPatch, {"joint": _JOINT, "position": values.triple}, ("joint", "position")),
 }

@@ -27,13 +27,14 @@ class Source(Message):
 class Patch(Message):
     """A patch's keys, as in the project file. Those that name files or select vertices are left out."""
 
-    kind: Literal["pose", "reach", "interpolate", "offset", "weight", "joint"]
+    kind: Literal["pose", "reach", "interpolate", "offset", "spread", "weight", "joint"]
     joint: str | None = None
     part: str | None = None
     time: float | None = None
     start: float | None = None
     end: float | None = None
     blend: float | None = None
+    angle: float | None = None
     rotate: Triple | None = None
     rotation: Triple | None = None
     translate: Triple | None = None

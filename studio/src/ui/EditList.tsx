@@ -11,7 +11,7 @@ import { JobStatus } from "./Waiting";
 
 function where({ kind, time, start, end }: Schemas["Patch"]): string {
   const [first, last] = [time ?? start, time ?? end].map((seconds) => (seconds == null ? null : frameAt(seconds) + 1));
-  if (first === null || last === null) return kind === "offset" ? "Whole clip" : "Character";
+  if (first === null || last === null) return kind === "offset" || kind === "spread" ? "Whole clip" : "Character";
   if (last < 1 || first > span.value.frames) return "Outside the trim";
   return first === last ? `Frame ${first}` : `Frames ${first} to ${last}`;
 }

@@ -23,7 +23,7 @@ const SPREADS = [
 ];
 
 function Spread({ limbs, joint, degrees }: (typeof SPREADS)[number]) {
-  const spread = (sign: number) => () => editMotion({ kind: "offset", joint, rotate: [0, 0, sign * degrees] }, true);
+  const spread = (sign: number) => () => editMotion({ kind: "spread", joint, angle: sign * degrees }, true);
   return (
     <fieldset class="row spread" aria-label={`Hold the ${limbs}`} disabled={!motion.value}>
       <span>Hold the {limbs}</span>

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from vidanimator.edits.patches import JointPatch, OffsetPatch, PosePatch, ReachPatch, Triple
+from vidanimator.edits.patches import WIDEST_SPREAD, JointPatch, OffsetPatch, PosePatch, ReachPatch, SpreadPatch, Triple
 from vidanimator.edits.pose import AXES
 from vidanimator.model.roles import twin_role
 from vidanimator.project.patches import ListedPatch
@@ -38,6 +38,8 @@ def _merged(old: Any, new: Any) -> Any:
             return new
         case PosePatch() if old.rotate is None and new.rotate is None:
             return replace(new, rotation=new.rotation or old.rotation, translate=_sum(old.translate, new.translate))
+        case SpreadPatch():
+            return replace(new, angle=float(np.clip(old.angle + new.angle, -WIDEST_SPREAD, WIDEST_SPREAD)))
         case OffsetPatch():
             first, second = (Rotation.from_euler(AXES, each.rotate or (0, 0, 0), degrees=True) for each in (old, new))
             rotate = _rounded((second * first).as_euler(AXES, degrees=True, suppress_warnings=True))
@@ -46,6 +48,8 @@ def _merged(old: Any, new: Any) -> Any:
 
 
 def _does_nothing(patch: object) -> bool:
+    if isinstance(patch, SpreadPatch):
+        return patch.angle == 0
     moves = [value for name, value in vars(patch).items() if name in ("rotate", "rotation", "translate", "position")]
     return all(move is None for move in moves)
 

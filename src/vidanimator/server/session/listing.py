@@ -3,7 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from vidanimator.edits.patches import InterpolatePatch, JointPatch, OffsetPatch, PosePatch, ReachPatch, WeightPatch
+from vidanimator.edits.patches import (
+    InterpolatePatch,
+    JointPatch,
+    OffsetPatch,
+    PosePatch,
+    ReachPatch,
+    SpreadPatch,
+    WeightPatch,
+)
 from vidanimator.engine.store.digests import digest_json
 from vidanimator.project.patches import ListedPatch, patch_data
 from vidanimator.server.messages import ListedEdit, Patch
@@ -35,6 +43,8 @@ def title(patch: object) -> str:
             return "Smooth over " + ("the whole body" if patch.joint == "Hips" else f"the {plain_name(patch.joint)}")
         case OffsetPatch():
             return f"Offset the {plain_name(patch.joint)}"
+        case SpreadPatch():
+            return f"Hold the {plain_name(patch.joint)} {'wider' if patch.angle > 0 else 'closer'}"
         case WeightPatch():
             return f"Follow the {plain_name(patch.part)}"
     assert isinstance(patch, JointPatch)
