@@ -13,7 +13,7 @@ from scipy.spatial.transform import Rotation
 
 from tests.formats.test_meshes import TEXTURED
 from vidanimator.errors import InputError
-from vidanimator.formats.gltf.writer import write_mesh_glb
+from vidanimator.formats.gltf.writer import write_glb, write_mesh_glb
 from vidanimator.formats.mesh_files import split_gltf
 from vidanimator.formats.meshes import read_mesh
 from vidanimator.model.mesh import BASE_COLOUR, METALLIC_ROUGHNESS
@@ -22,7 +22,7 @@ from vidanimator.model.mesh import BASE_COLOUR, METALLIC_ROUGHNESS
 @pytest.fixture
 def document(performance, tmp_path):
     """A rigged character's JSON, with its buffer in a.bin."""
-    write_glb(performance[0].mesh, performance[2], tmp_path / "a.glb")
+    write_glb(performance[2], tmp_path / "a.glb")
     document, buffer = split_gltf((tmp_path / "a.glb").read_bytes())
     (tmp_path / "a.bin").write_bytes(buffer)
     document["buffers"][0]["uri"] = "a.bin"
@@ -35,14 +35,14 @@ def read(document, folder, *reporter):
 
 
 def test_rig_saved_in_a_pose_is_read_at_rest_with_what_its_hand_holds(performance, document, tmp_path):
-    nodes, skin = document["nodes"], performance[2].skin
-    hand = skin.names.index("LeftHand")
+    nodes, skeleton = document["nodes"], performance[2].actors[0].skeleton
+    hand = skeleton.names.index("LeftHand")
     nodes[hand]["children"] = [len(nodes)]
     nodes.append({"mesh": 0, "scale": [0.1] * 3})
     for node, turn in zip(nodes[:22], np.random.default_rng(0).uniform(-0.3, 0.3, (22, 3)), strict=True):
         node["rotation"] = Rotation.from_rotvec(turn).as_quat().tolist()
     ours, mesh = performance[0].mesh.vertices, read(document, tmp_path)
-    expected = np.r_[ours, 0.1 * ours + skin.heads[hand]]
+    expected = np.r_[ours, 0.1 * ours + skeleton.positions[hand]]
     assert KDTree(expected - expected.min(0)).query(mesh.vertices - mesh.vertices.min(0))[0].max() < 1e-4
 
 
