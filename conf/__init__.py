@@ -1,1 +1,1 @@
-"""The project: its defaults and groups for Hydra, its schema, and its file. Private."""
+"""What a project may say: Hydra's config groups, and the structured schema in `schema/`. Private."""

@@ -1,1 +1,1 @@
-"""The stage graph, the Prefect flow that runs it, and the folder of results. Private."""
+"""The Prefect flows. Importing one imports Prefect, so `runs/` does that only when something must be computed."""

@@ -1,90 +1,122 @@
-"""One project, from its checks to its folder of results."""
+"""The stage graph.
 
-import dataclasses
-import json
-import platform
-from pathlib import Path
+video ── detect ── capture ── pose_edits ─────┐                     ┌─ export
+                                              ├─ transfer ── polish ┤
+mesh ── character ── weights ── weight_edits ─┘                     └─ render
+"""
 
-from vidanimator.conf.schema import OUTPUT_FILES, PEOPLE_FILE, Project
-from vidanimator.engine.sources import code_of
-from vidanimator.engine.store.digests import digest_json
-from vidanimator.engine.store.lease import open_store
-from vidanimator.flows.graph import Graph, build_graph
-from vidanimator.project import checks
-from vidanimator.project.folder import (
-    PROJECT_FILE,
-    RUN_FILE,
-    Files,
-    check_output_folder,
-    leftover_warnings,
-    project_files,
-    write_files,
-)
-from vidanimator.project.result import Result, StageReport
-from vidanimator.seed import SEED
-from vidanimator.tasks.execution import Execution, Watcher
-from vidanimator.version import __version__
+from __future__ import annotations
 
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-def animate_project(project: Project, out: Path, watcher: Watcher | None = None) -> Result:
-    folder = out.resolve()
-    checks.check_files(project)
-    check_output_folder(project, folder)
-    graph = build_graph(project)
-    with open_store(project.artifacts) as store:
-        execution = Execution(graph.steps, store, watcher or Watcher())
-        if not execution.find_stored():
-            from vidanimator.flows.engine import run_steps
+from prefect import flow
 
-            checks.check_times(project)
-            run_steps(execution, store.scratch)
-        with store.exclusive(digest_json(str(folder))):
-            return _deliver(project, graph, execution, folder)
+from vidanimator.conf.schema.character import AUTO
+from vidanimator.conf.schema.project import OUTPUT_FILES, Project
+from vidanimator.engine.artifact import Artifact, Outputs, collect
+from vidanimator.engine.flow import FLOW_OPTIONS
+from vidanimator.formats.obj.sequence import list_sequence
+from vidanimator.tasks.capture import capture, capture_bvh, capture_deepmotion, capture_sequence, trim_clip
+from vidanimator.tasks.character import character, guess_axes, load_mesh
+from vidanimator.tasks.detect import detect
+from vidanimator.tasks.export import export_bvh, export_fbx, export_glb, export_obj, export_usd
+from vidanimator.tasks.polish import measure, polish
+from vidanimator.tasks.pose_edits import pose_edits
+from vidanimator.tasks.render import render, render_overlay, render_poster
+from vidanimator.tasks.transfer import learned_transfer, transfer
+from vidanimator.tasks.weight_edits import rebind_skin, weight_edits
+from vidanimator.tasks.weights import bind_skin, weights
+
+if TYPE_CHECKING:
+    from vidanimator.capture.people import People
+    from vidanimator.model.actor import Actor
+    from vidanimator.model.clip import Clip
+    from vidanimator.model.performance import Performance
+    from vidanimator.model.rig import Rig
+
+EXPORTERS = {"glb": export_glb, "obj": export_obj, "usd": export_usd, "fbx": export_fbx}
 
 
-def _deliver(project: Project, graph: Graph, execution: Execution, folder: Path) -> Result:
-    entries, settled = execution.entries, project
-    if graph.axes:
-        up, forward = entries[graph.axes].tree
-        settled = dataclasses.replace(project, character=dataclasses.replace(project.character, up=up, forward=forward))
-    names = {output: OUTPUT_FILES[output] for output in graph.outputs}
-    results: Files = {name: entries[graph.outputs[output]].folder / name for output, name in names.items()}
-    for step in graph.steps:
-        if step.file == PEOPLE_FILE and (picture := entries[step].folder / PEOPLE_FILE).exists():
-            names["people"], results[PEOPLE_FILE] = PEOPLE_FILE, picture
-    described, notes = project_files(project, settled, folder)
-    stored = [warning for step in graph.steps for warning in entries[step].warnings]
-    result = Result(
-        outputs={key: folder / name for key, name in (names | {"project": PROJECT_FILE, "run": RUN_FILE}).items()},
-        stages=_stage_reports(execution),
-        warnings=list(dict.fromkeys([*stored, *notes, *leftover_warnings(project, folder, results)])),
-    )
-    write_files(folder, results | described | {RUN_FILE: _run_record(result, settled, graph, execution)})
-    return result
+@flow(**FLOW_OPTIONS)
+def animate(project: Project, clip: Artifact | None = None, actor: Artifact | None = None) -> Outputs:
+    """Make the project's character perform its video. `clip` and `actor` stand in for those, from Python."""
+    human = submit_human(project, clip)
+    if not project.shows_character:
+        return collect(**submit_human_files(project, human))
+    actor = actor or submit_character(project).actor
+    performance = submit_performance(project, human.clip, actor)
+    quality = measure.submit(human.clip, performance)
+    return collect(quality=quality, **submit_files(project, performance), **submit_human_files(project, human))
 
 
-def _stage_reports(execution: Execution) -> dict[str, StageReport]:
-    reports = {}
-    for stage in dict.fromkeys(step.stage for step in execution.steps):
-        computed = [seconds for step, seconds in execution.seconds.items() if step.stage == stage]
-        reports[stage] = StageReport(cached=not computed, seconds=round(sum(computed, 0.0), 3))
-    return reports
+@dataclass(frozen=True)
+class Human:
+    people: Artifact[People] | None
+    captured: Artifact[Clip]
+    clip: Artifact[Clip]  # with its edits
 
 
-def _run_record(result: Result, settled: Project, graph: Graph, execution: Execution) -> bytes:
-    libraries = {name: version for step in execution.steps for name, version in code_of(step.module).libraries.items()}
-    record = {
-        "stages": {stage: dataclasses.asdict(report) for stage, report in result.stages.items()},
-        "warnings": result.warnings,
-        "outputs": {output: OUTPUT_FILES[output] for output in settled.outputs},
-        "character": {"up": settled.character.up, "forward": settled.character.forward},
-        "quality": dict(execution.entries[graph.quality].tree) if graph.quality else {},
-        "seed": SEED,
-        "keys": {step.task: execution.entries[step].key for step in execution.steps},
-        "versions": {
-            "vidanimator": __version__,
-            "python": platform.python_version(),
-            **dict(sorted(libraries.items())),
-        },
-    }
-    return (json.dumps(record, indent=2) + "\n").encode()
+@dataclass(frozen=True)
+class Rigged:
+    rig: Artifact[Rig]
+    actor: Artifact[Actor]
+
+
+def submit_human(project: Project, given: Artifact[Clip] | None = None) -> Human:
+    """video ── detect ── capture ── pose_edits"""
+    video, fps, people = project.video, project.motion.fps, None
+    if given:
+        captured = trim_clip.submit(given, video.start, video.end, fps)
+    elif project.uses_detector:
+        people = detect.submit(video.file, video.span_to_detect(), project.capture.models(), project.capture.is_fast)
+        captured = capture.submit(people, video, fps, project.capture)
+    elif video.is_bvh:
+        captured = capture_bvh.submit(video, fps)
+    elif video.is_sequence:
+        captured = capture_sequence.submit(video, *list_sequence(video.file), fps)
+    else:
+        captured = capture_deepmotion.submit(video, fps)
+    return Human(people, captured, pose_edits.submit(captured, project.pose_patches, project.motion))
+
+
+def submit_character(project: Project) -> Rigged:
+    """mesh ── character ── weights ── weight_edits"""
+    mesh, axes = load_mesh.submit(project.character.file), (project.character.up, project.character.forward)
+    settled = guess_axes.submit(mesh, axes, project.device) if AUTO in axes else axes
+    upright = character.submit(mesh, settled, project.character.height)
+    predicted = weights.submit(upright, project.rigging, project.device)
+    actor = bind_skin.submit(upright, predicted)
+    rig = weight_edits.submit(upright, predicted, project.weight_patches, project.converter)
+    return Rigged(rig, rebind_skin.submit(upright, rig, actor) if project.weight_patches else actor)
+
+
+def submit_performance(project: Project, human: Artifact[Clip], actor: Artifact[Actor]) -> Artifact[Performance]:
+    """transfer ── polish"""
+    if project.transfer.option == "learned":
+        clip = learned_transfer.submit(human, actor, project.device)
+    else:
+        clip = transfer.submit(human, actor, project.transfer)
+    return polish.submit(human, actor, clip, project.polish)
+
+
+def submit_files(project: Project, performance: Artifact[Performance]) -> dict[str, Artifact[None]]:
+    """export and render, for the outputs that show the character."""
+    files, sound = {}, project.video.path if project.video.is_video else None
+    for output, name in ((output, OUTPUT_FILES[output]) for output in project.outputs):
+        if output in EXPORTERS:
+            files[output] = EXPORTERS[output].submit(performance, name)
+        elif output in ("mp4", "gif", "webm"):
+            files[output] = render.submit(performance, project.render_settings(), sound, name)
+        elif output == "poster":
+            files[output] = render_poster.submit(performance, project.render_settings().scene, name)
+    return files
+
+
+def submit_human_files(project: Project, human: Human) -> dict[str, Artifact[None]]:
+    files = {}
+    if "bvh" in project.outputs:
+        files["bvh"] = export_bvh.submit(human.clip, OUTPUT_FILES["bvh"])
+    if "overlay" in project.outputs:
+        files["overlay"] = render_overlay.submit(human.captured, project.video.file, OUTPUT_FILES["overlay"])
+    return files

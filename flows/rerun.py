@@ -9,14 +9,15 @@ from filelock import FileLock
 from prefect import flow, get_run_logger
 from prefect.states import Completed, Failed, State
 
-from vidanimator.conf.scheduled import SCHEDULE_FOLDER, read_work
+from vidanimator.conf.schema.project import Project
+from vidanimator.engine.jobs import Outcome, describe_failures
+from vidanimator.engine.prefect_internals import ignore_settings_files
 from vidanimator.errors import InputError
-from vidanimator.flows.animate import animate_project
-from vidanimator.flows.jobs import Outcome, describe_failures
-from vidanimator.flows.study import build_study
-from vidanimator.flows.sweep import run_sweep
 from vidanimator.project.sweep import Sweep
-from vidanimator.study.study_file import Study
+from vidanimator.runs.project import animate_project
+from vidanimator.runs.scheduled_work import SCHEDULE_FOLDER, read_work
+from vidanimator.runs.study import build_study
+from vidanimator.runs.sweep import run_sweep
 
 
 def _say(message: str) -> None:
@@ -30,6 +31,7 @@ def _crashed(flow: Any, flow_run: Any, state: State) -> None:
 @flow(name="vidanimator", persist_result=False, on_crashed=[_crashed])
 def rerun(file: str, out: str, settings: list[str], cwd: str) -> State:
     """Runs a project, sweep or study file as it is now. Only what has changed is computed."""
+    ignore_settings_files()
     os.chdir(cwd)
     try:
         # The deployment allows one run at a time, but a run can outlive a schedule that was killed.
@@ -55,14 +57,14 @@ def _run(file: Path, out: Path, settings: list[str]) -> State:
             for warning in outcome.warnings:
                 logger.warning("%s: %s", outcome.name, warning)
 
-    if isinstance(work, Sweep | Study):
+    if isinstance(work, Sweep) and not work.keys and isinstance(project := work.combinations[0].project, Project):
+        result = animate_project(project, out, read_from=work.read_from)
+        stages = tuple(stage for stage, report in result.stages.items() if not report.cached)
+        log(Outcome(file.name, computed=stages, warnings=tuple(result.warnings)))
+        computed, total, noun = len(stages), len(result.stages), "stages"
+    else:
         outcomes = run_sweep(work, out, log) if isinstance(work, Sweep) else build_study(work, out, log)
         if failures := describe_failures(outcomes):
             return Failed(message=failures)
         computed, total, noun = sum(bool(outcome.computed) for outcome in outcomes), len(outcomes), "jobs"
-    else:
-        result = animate_project(work, out)
-        stages = tuple(stage for stage, report in result.stages.items() if not report.cached)
-        log(Outcome(file.name, computed=stages, warnings=tuple(result.warnings)))
-        computed, total, noun = len(stages), len(result.stages), "stages"
     return Completed(name="Completed" if computed else "Cached", message=f"computed {computed} of {total} {noun}")

@@ -1,47 +1,35 @@
-"""A sweep, from its jobs to its table and gallery."""
+"""The jobs of a sweep or a study on a Dask cluster: a task for each, which runs the job's own flow on a worker."""
 
+import contextvars
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-from vidanimator.conf.schema import Project
-from vidanimator.engine.runners import run_jobs
-from vidanimator.engine.store.digests import digest_json
-from vidanimator.engine.store.lease import open_store
-from vidanimator.errors import InputError
-from vidanimator.flows.jobs import Animate, Outcome, failure
-from vidanimator.project.checks import check_folder
-from vidanimator.project.folder import write_files
-from vidanimator.project.sweep import Sweep
-from vidanimator.reports.gallery import GALLERY_FILE, RESULTS_FILE, Row, gallery_page, results_table
+from distributed import KilledWorker, as_completed
+from prefect import flow, task
+from prefect.cache_policies import NO_CACHE
+
+from vidanimator.engine.cluster import connect_to_cluster, current_batch
+from vidanimator.engine.jobs import WORKER_DIED, Outcome, attempt, failure
+from vidanimator.engine.server import users_api
 
 
-def run_sweep(sweep: Sweep, out: Path, report: Callable[[Outcome], None] = lambda outcome: None) -> list[Outcome]:
-    """Each job's outcome, in the sweep's order."""
-    folder = out.resolve()
-    check_folder(folder, "-o ")
-    jobs = [
-        Animate(each.name, each.project, folder / each.name)
-        for each in sweep.combinations
-        if isinstance(each.project, Project)
-    ]
-    check_folder(jobs[0].project.artifacts, "artifacts=")
-    folder.mkdir(parents=True, exist_ok=True)
-    outcomes = {}
-    for each in sweep.combinations:
-        if isinstance(each.project, InputError):
-            outcomes[each.name] = failure(each.name, each.project)
-            report(outcomes[each.name])
-    outcomes |= run_jobs(jobs, sweep.runner, report)
-    rows = [_row(outcomes[each.name], each.values) for each in sweep.combinations]
-    with open_store(jobs[0].project.artifacts) as store, store.exclusive(digest_json(str(folder))):
-        write_files(
-            folder, {RESULTS_FILE: results_table(sweep.keys, rows), GALLERY_FILE: gallery_page(sweep.keys, rows)}
-        )
-    return [outcomes[each.name] for each in sweep.combinations]
+@flow(persist_result=False)
+def sweep(job_count: int) -> None:
+    """Run every job. One that fails stops no other."""
+    (jobs, report), client = current_batch(), connect_to_cluster()
+    futures: dict[Any, str] = {run_job.submit(job.name, job.run): job.name for job in jobs}
+    names = {future.wrapped_future: name for future, name in futures.items()}
+    for future in as_completed(names, loop=client.loop):
+        try:
+            outcome = future.result().result()
+        except KilledWorker:
+            outcome = Outcome(names[future], WORKER_DIED)
+        except Exception as error:
+            outcome = failure(names[future], error)
+        report(outcome)
 
 
-def _row(outcome: Outcome, values: dict[str, str]) -> Row:
-    files = {kind: f"{outcome.name}/{path.name}" for kind, path in outcome.files.items()}
-    fields: dict[str, Any] = vars(outcome) | {"files": files}
-    return Row(values=values, **fields)
+@task(task_run_name="{name}", cache_policy=NO_CACHE, persist_result=False)
+def run_job(name: str, work: Callable[[], Outcome]) -> Outcome:
+    """Under the user's server the job's flow is a subflow. Without one it starts afresh, on the worker's own."""
+    return attempt(name, work) if users_api() else contextvars.Context().run(attempt, name, work)

@@ -1,4 +1,4 @@
-"""One thin task for each step of the graph, named for its stage, and the cache around them. Private.
+"""A file for each stage, with its Prefect tasks. Private.
 
-A task's module is imported only when its step has to run, and whatever it imports is part of that step's key.
+A task imports the library inside its body. So a cached task loads nothing, and its key covers just the code it uses.
 """

@@ -1,13 +1,20 @@
 """Find everyone's landmarks, and the camera's turn, in each frame of the video."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from vidanimator.capture.detect.detector import detect_people, load_models
-from vidanimator.capture.people import People
-from vidanimator.reporting import Reporter
+from vidanimator.engine.task import TaskContext, cached_task
+
+if TYPE_CHECKING:
+    from vidanimator.capture.people import People
 
 
-def run(
-    reporter: Reporter, path: Path, start: float | None, end: float | None, model_dir: Path | None, fast: bool
+@cached_task
+def detect(
+    context: TaskContext, video: Path, span: tuple[float | None, float | None], models: tuple[Path, ...], fast: bool
 ) -> People:
-    return detect_people(path, start, end, load_models(model_dir, fast), reporter)
+    from vidanimator.capture.detect.detector import detect_people, load_models
+
+    return detect_people(video, *span, load_models(models[0].parent, fast), context)

@@ -1,12 +1,32 @@
-"""Plant the feet, meet the floor and keep the arms out of the body."""
+"""Plant the feet, meet the floor and keep the arms out of the body; then measure the result."""
 
-from vidanimator.model.actor import Actor
-from vidanimator.model.clip import Clip
-from vidanimator.model.performance import Performance
-from vidanimator.polish.passes import polish_clip
-from vidanimator.polish.settings import PolishSettings
-from vidanimator.reporting import Reporter
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from vidanimator.engine.task import TaskContext, cached_task
+
+if TYPE_CHECKING:
+    from vidanimator.engine.artifact import Artifact
+    from vidanimator.model.actor import Actor
+    from vidanimator.model.clip import Clip
+    from vidanimator.model.performance import Performance
+    from vidanimator.polish.settings import PolishSettings
 
 
-def run(reporter: Reporter, motion: Clip, actor: Actor, clip: Clip, feet: bool, floor: bool, arms: bool) -> Performance:
-    return polish_clip(motion, actor, clip, PolishSettings(feet, floor, arms))
+@cached_task
+def polish(
+    context: TaskContext, human: Artifact[Clip], actor: Artifact[Actor], clip: Artifact[Clip], settings: PolishSettings
+) -> Performance:
+    from vidanimator.polish.passes import polish_clip
+
+    return polish_clip(human.load(), actor.load(), clip.load(), settings)
+
+
+@cached_task
+def measure(
+    context: TaskContext, human: Artifact[Clip], performance: Artifact[Performance]
+) -> tuple[tuple[str, float], ...]:
+    from vidanimator.polish.quality import measure_quality
+
+    return tuple(measure_quality(human.load(), performance.load().performers[0]).items())

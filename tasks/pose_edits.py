@@ -1,13 +1,24 @@
 """Apply the pose patches, then the playback options."""
 
-from vidanimator.edits.patches import MotionPatch
-from vidanimator.edits.playback import adjust_playback
-from vidanimator.edits.pose import apply_pose_patches
-from vidanimator.model.clip import Clip
-from vidanimator.reporting import Reporter
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from vidanimator.engine.task import TaskContext, cached_task
+
+if TYPE_CHECKING:
+    from vidanimator.conf.schema.video import MotionConfig
+    from vidanimator.edits.patches import MotionPatch
+    from vidanimator.engine.artifact import Artifact
+    from vidanimator.model.clip import Clip
 
 
-def run(
-    reporter: Reporter, motion: Clip, patches: tuple[MotionPatch, ...], in_place: bool, mirror: bool, loop: bool
+@cached_task
+def pose_edits(
+    context: TaskContext, clip: Artifact[Clip], patches: tuple[MotionPatch, ...], motion: MotionConfig
 ) -> Clip:
-    return adjust_playback(apply_pose_patches(motion, patches, reporter), in_place=in_place, mirror=mirror, loop=loop)
+    from vidanimator.edits.playback import adjust_playback
+    from vidanimator.edits.pose import apply_pose_patches
+
+    patched = apply_pose_patches(clip.load(), patches, context)
+    return adjust_playback(patched, in_place=motion.in_place, mirror=motion.mirror, loop=motion.loop)

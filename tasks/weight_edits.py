@@ -1,11 +1,38 @@
-"""Apply the weight patches."""
+"""Apply the weight and joint patches. The store keeps only the rows that they change."""
 
-from vidanimator.edits.patches import RigPatch
-from vidanimator.edits.weights import apply_weight_patches
-from vidanimator.model.character import Character
-from vidanimator.model.rig import Rig
-from vidanimator.reporting import Reporter
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from vidanimator.engine.task import TaskContext, cached_task
+
+if TYPE_CHECKING:
+    from vidanimator.edits.patches import RigPatch
+    from vidanimator.edits.settings import ConverterSettings
+    from vidanimator.engine.artifact import Artifact
+    from vidanimator.model.actor import Actor
+    from vidanimator.model.character import Character
+    from vidanimator.model.rig import Rig
 
 
-def run(reporter: Reporter, character: Character, rig: Rig, patches: tuple[RigPatch, ...]) -> Rig:
-    return apply_weight_patches(character, rig, patches)
+@cached_task
+def weight_edits(
+    context: TaskContext,
+    character: Artifact[Character],
+    rig: Artifact[Rig],
+    patches: tuple[RigPatch, ...],
+    settings: ConverterSettings,
+) -> Rig:
+    from vidanimator.edits.weights import apply_weight_patches
+
+    return apply_weight_patches(character.load(), rig.load(), patches, settings, context)
+
+
+@cached_task
+def rebind_skin(
+    context: TaskContext, character: Artifact[Character], rig: Artifact[Rig], unedited: Artifact[Actor]
+) -> Actor:
+    """`unedited` is an input so that the new skin is stored as its difference from that one."""
+    from vidanimator.rigging.skinning import build_actor
+
+    return build_actor(character.load(), rig.load())

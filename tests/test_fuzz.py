@@ -22,6 +22,8 @@ from PIL import Image
 from tests import figures
 from tests.figures import transferred
 from vidanimator.capture.resample import resample_motion
+from vidanimator.conf.schema.patches import read_patches
+from vidanimator.conf.schema.readers import Raw
 from vidanimator.edits.patches import MotionPatch
 from vidanimator.edits.pose import apply_pose_patches
 from vidanimator.errors import InputError
@@ -31,8 +33,6 @@ from vidanimator.formats.gltf.writer import write_glb
 from vidanimator.formats.mesh_files import split_gltf
 from vidanimator.formats.meshes import read_mesh
 from vidanimator.model.mesh import BASE_COLOUR, Material, TextureMap
-from vidanimator.project.patches import read_patches
-from vidanimator.project.values import Raw
 
 MEMORY = 500e6  # bytes
 fuzzing = settings(

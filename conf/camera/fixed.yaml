@@ -1,5 +1,1 @@
 option: fixed
-yaw: 0
-pitch: 7
-distance: 1
-keyframes: null

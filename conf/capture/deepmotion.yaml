@@ -1,2 +1,1 @@
 option: deepmotion
-model_dir: null

@@ -1,2 +1,1 @@
 option: default
-model_dir: null

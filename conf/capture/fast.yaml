@@ -1,2 +1,1 @@
 option: fast
-model_dir: null

@@ -1,4 +1,1 @@
 option: default
-feet: true
-floor: true
-arms: true

@@ -1,41 +1,76 @@
 """The Python API. It imports the rest when called, so that `import vidanimator` costs nothing."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from vidanimator.project.result import Result
+from vidanimator.errors import InputError
+from vidanimator.project.result import DEFAULT_OUT, Result
 
-DEFAULT_OUT = "out"
+if TYPE_CHECKING:
+    from vidanimator.model.actor import Actor as AnyActor
+    from vidanimator.model.clip import Clip as AnyClip
+    from vidanimator.objects import Actor, Clip
+
+FilePath = str | PathLike[str]
+Patches = Sequence[Mapping[str, Any]]
+Overrides = Iterable[str] | Mapping[str, Any]
 
 
 def animate(
-    source: str | PathLike[str],
-    character: str | PathLike[str],
+    source: FilePath | AnyClip,
+    character: FilePath | AnyActor,
     *,
-    out: str | PathLike[str] = DEFAULT_OUT,
-    patches: Sequence[Mapping[str, Any]] = (),
-    overrides: Iterable[str] | Mapping[str, Any] = (),
+    out: FilePath = DEFAULT_OUT,
+    patches: Patches = (),
+    overrides: Overrides = (),
 ) -> Result:
-    """Make the mesh `character` perform the motion in `source`, a video or a BVH file, and write the results in `out`.
+    """Make `character`, a mesh or an Actor, perform `source`, a video, a BVH file or a Clip. Results go in `out`.
 
     `patches` are mappings, as in a project file. `overrides` are strings as on the command line, such as
     `["polish=none", "outputs=[glb]"]`, or a mapping, such as `{"motion.fps": 24}`. Bad input raises InputError.
     """
-    from vidanimator.flows.animate import animate_project
-    from vidanimator.project.load import project_from_paths, typed_path
+    from vidanimator.project.load import project_from_keys, typed_path
+    from vidanimator.runs.project import animate_project
 
-    return animate_project(project_from_paths(source, character, patches, overrides), typed_path("out", out))
+    keys: dict[str, Any] = {"video.path": source, "character.path": character, "patches": patches}
+    clip, actor = None, None
+    if not (isinstance(source, str | PathLike) and isinstance(character, str | PathLike)):
+        from vidanimator.objects import checked_actor, checked_clip
+
+        if clip := checked_clip(source):
+            keys |= {"video.path": None, "motion.fps": clip.fps}
+        if actor := checked_actor(character):
+            keys |= {"character.path": None}
+    project = project_from_keys(keys, overrides)
+    if actor and project.weight_patches:
+        raise InputError("Weight and joint patches cannot change an Actor; give them to rig_character.")
+    return animate_project(project, typed_path("out", out), clip=clip, actor=actor)
 
 
-def run(
-    project: str | PathLike[str],
-    *,
-    out: str | PathLike[str] = DEFAULT_OUT,
-    overrides: Iterable[str] | Mapping[str, Any] = (),
-) -> Result:
-    """Run the project file `project`. `out` and `overrides` are as for `animate`."""
-    from vidanimator.flows.animate import animate_project
-    from vidanimator.project.load import project_from_file, typed_path
+def run(project: FilePath | Mapping[str, Any], *, out: FilePath | None = None, overrides: Overrides = ()) -> Result:
+    """Run a project file, or a mapping or DictConfig of its keys. `out` and `overrides` are as for `animate`."""
+    from vidanimator.project.load import open_project, typed_path
+    from vidanimator.runs.project import run_project
 
-    return animate_project(project_from_file(project, overrides), typed_path("out", out))
+    return run_project(open_project(project), overrides, None if out is None else typed_path("out", out))
+
+
+def capture_motion(source: FilePath, *, patches: Patches = (), overrides: Overrides = ()) -> Clip:
+    """The human's motion in a video, a BVH file or a folder of OBJ frames."""
+    from vidanimator.objects import Clip, as_public
+    from vidanimator.project.load import project_from_keys
+    from vidanimator.runs.values import load_clip
+
+    return as_public(Clip, load_clip(project_from_keys({"video.path": source, "patches": patches}, overrides)))
+
+
+def rig_character(character: FilePath, *, patches: Patches = (), overrides: Overrides = ()) -> Actor:
+    """The mesh, upright, with a skeleton and a skin."""
+    from vidanimator.objects import Actor, as_public
+    from vidanimator.project.load import project_from_keys
+    from vidanimator.runs.values import load_actor
+
+    return as_public(Actor, load_actor(project_from_keys({"character.path": character, "patches": patches}, overrides)))

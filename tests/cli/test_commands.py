@@ -5,10 +5,11 @@ import pytest
 from click.testing import CliRunner
 
 import vidanimator
-from vidanimator.cli import commands as module
-from vidanimator.cli.commands import SAMPLE_CHARACTERS, commands
+from vidanimator.cli.commands import commands
 from vidanimator.cli.display import _Bars, print_result
+from vidanimator.engine.store.entries import write_body
 from vidanimator.engine.store.lease import open_store
+from vidanimator.sample_files import SAMPLE_CHARACTERS
 
 
 def test_help_loads_nothing_heavy():
@@ -44,17 +45,19 @@ def test_bad_input_exits_with_2_and_one_line_and_writes_nothing(tmp_path):
 @pytest.mark.parametrize("name", [None, *SAMPLE_CHARACTERS])
 def test_demo_takes_a_sample_by_name(monkeypatch, name):
     runs = []
-    monkeypatch.setattr(module, "_animate", lambda project, out: runs.append((project, out)))
+    monkeypatch.setattr(
+        "vidanimator.runs.project.animate_project", lambda project, out, *_: runs.append((project, out))
+    )
     CliRunner().invoke(commands, ["demo", *([name] if name else []), "-o", "there", "motion.fps=12"])
     [(project, out)] = runs
-    assert (project.character.path.stem, project.motion.fps, out) == (name or "mascot", 12, "there")
+    assert (project.character.path.stem, project.motion.fps, out.name) == (name or "mascot", 12, "there")
     assert project.character.path.is_file() and project.video.path.is_file()
 
 
 def test_cache_info_and_prune(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with open_store(tmp_path / "store") as store:
-        store.add("capture", "c" * 32, lambda folder: (bytes(2_000_000), []))
+    with open_store(tmp_path / "store") as store, store.draft() as draft:
+        store.add("capture", "c" * 32, draft, write_body(draft, bytes(2_000_000)))
 
     def cache(*arguments):
         return CliRunner().invoke(commands, ["cache", *arguments]).output

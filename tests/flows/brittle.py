@@ -4,13 +4,13 @@ import os
 import signal
 from dataclasses import dataclass
 
-from vidanimator.flows.jobs import Outcome
+from vidanimator.engine.jobs import Outcome
 
 
 @dataclass(frozen=True)
 class Brittle:
     name: str
-    project: object
+    needs: tuple = ()
 
     def is_stored(self):
         return False

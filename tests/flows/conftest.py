@@ -72,7 +72,7 @@ class Bench:
         self.wait_until(lambda: function in self.log.read_text().split()[self._read :])
 
     def calls(self):
-        """The library functions that have run since this was last asked, sorted."""
+        """The tasks that have run since this was last asked, sorted."""
         lines = self.log.read_text().split()
         new, self._read = lines[self._read :], len(lines)
         return sorted(line for line in new if ":" not in line)
@@ -86,7 +86,7 @@ class Bench:
         return {stage for stage, report in stages.items() if not report["cached"]}
 
     def results(self):
-        return {file.name: file.read_bytes() for file in self.out.iterdir() if file.is_file()}
+        return {file.name: file.read_bytes() for file in self.out.glob("[!.]*") if file.is_file()}
 
 
 def write_wave(path, degrees=60):
@@ -113,8 +113,8 @@ def enter(folder, patch):
 
 @pytest.fixture(scope="session")
 def first_run(tmp_path_factory):
-    """The folder after one run from an empty store, and the calls that it made."""
-    folder = tmp_path_factory.mktemp("first")
+    """The folder of one run from an empty store, the calls that it made, and a copy of that folder."""
+    (folder := tmp_path_factory.mktemp("first") / "work").mkdir()
     write_wave(folder / "wave.bvh")
     write_wave(folder / "shrug.bvh", degrees=20)
     write_human(folder / "human.obj")
@@ -124,12 +124,14 @@ def first_run(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         bench = enter(folder, patch)
         bench.animate()
-    return folder, bench.calls()
+    return folder, bench.calls(), shutil.copytree(folder, folder.with_name("copy"))
 
 
 @pytest.fixture
-def bench(first_run, tmp_path, monkeypatch):
-    bench = enter(shutil.copytree(first_run[0], tmp_path / "work"), monkeypatch)
+def bench(first_run, monkeypatch):
+    """Always in one place, since the store knows a mesh's side files by where the mesh lies."""
+    shutil.rmtree(first_run[0])
+    bench = enter(shutil.copytree(first_run[2], first_run[0]), monkeypatch)
     yield bench
     for process in bench.processes:
         process.kill()

@@ -1,32 +1,21 @@
-"""Counts real calls of the library in a log that processes share. As a script, it is the command line with the count.
+"""Counts the tasks that really run, in a log that processes share. As a script, it is the command line with the count.
 
-PROBE_LOG names the log. While the file PROBE_HOLD exists, the function that it names does not return.
+PROBE_LOG names the log. While the file PROBE_HOLD exists, the task that it names does not return.
 """
 
 import atexit
-import importlib.abc
-import importlib.machinery
+import functools
+import importlib
 import os
+import pkgutil
 import sys
 import time
 from pathlib import Path
 
-FUNCTIONS = (
-    "detect_people",
-    "fit_motion",
-    "resample_motion",
-    "apply_pose_patches",
-    "read_mesh",
-    "settle_axes",
-    "stand_upright",
-    "predict_rig",
-    "apply_weight_patches",
-    "transfer_motion",
-    "polish_clip",
-    "write_glb",
-    "write_bvh",
-    "render_movie",
-)
+import vidanimator.tasks
+from vidanimator.engine.task import CachedTask
+
+UNCOUNTED = {"measure", "bind_skin", "rebind_skin", "render_poster"}  # they go with others
 HEAVY = {"prefect", "torch", "numpy", "torch_geometric", "ai_edge_litert"}
 
 
@@ -37,6 +26,7 @@ def log(line):
 
 
 def counted(name, function):
+    @functools.wraps(function)
     def call(*arguments, **keywords):
         log(name)
         result = function(*arguments, **keywords)
@@ -48,23 +38,12 @@ def counted(name, function):
     return call
 
 
-class CountingLoader(importlib.machinery.SourceFileLoader):
-    def exec_module(self, module):
-        super().exec_module(module)
-        for name in vars(module).keys() & FUNCTIONS:
-            setattr(module, name, counted(name, getattr(module, name)))
-
-
-class TaskFinder(importlib.abc.MetaPathFinder):
-    def find_spec(self, name, path, target=None):
-        if name.startswith("vidanimator.tasks.") and (spec := importlib.machinery.PathFinder.find_spec(name, path)):
-            spec.loader = CountingLoader(name, spec.origin)
-            return spec
-        return None
-
-
+@functools.cache
 def install():
-    sys.meta_path.insert(0, TaskFinder())
+    for module in pkgutil.iter_modules(vidanimator.tasks.__path__, "vidanimator.tasks."):
+        for task in vars(importlib.import_module(module.name)).values():
+            if isinstance(task, CachedTask) and task.name not in UNCOUNTED:
+                task.function = counted(task.name, task.function)
 
 
 def watch_network(event, arguments):

@@ -24,39 +24,40 @@ def test_deleted_cut_off_and_corrupt_artifacts_are_made_again(bench):
     next(bench.store.glob("pose_edits/*/entry.json")).write_text("{")
     shutil.rmtree(bench.out)
     bench.animate()
-    assert bench.calls() == ["apply_pose_patches", "resample_motion", "transfer_motion", "write_glb"]
+    assert bench.calls() == ["capture_bvh", "export_glb", "pose_edits", "transfer"]
     assert all(bench.results()[name] == before[name] for name in ("animation.glb", "human.bvh"))
 
 
 def test_the_run_after_a_kill_finishes_the_job(bench):
     before = bench.results()
-    process = bench.start("outputs=[bvh]", source="shrug.bvh", environment=bench.hold("write_bvh"))
+    process = bench.start("outputs=[bvh]", source="shrug.bvh", environment=bench.hold("export_bvh"))
     bench.wait_until(lambda: any(bench.store.glob(".runs/*/*/human.bvh")))
     process.kill()
     bench.finish(process)
     assert bench.results() == before
-    assert bench.calls() == ["apply_pose_patches", "resample_motion", "write_bvh"]
+    assert bench.calls() == ["capture_bvh", "export_bvh", "pose_edits"]
 
     bench.animate("outputs=[bvh]", source="shrug.bvh")
-    assert bench.calls() == ["write_bvh"]
+    assert bench.calls() == ["export_bvh"]
     assert bench.results()["human.bvh"] != before["human.bvh"]
     assert list(bench.store.glob(".runs/*")) == []
 
 
 def test_two_runs_at_once_share_the_work_and_outlive_a_prune(bench):
-    hold = bench.hold("apply_pose_patches")
+    hold = bench.hold("pose_edits")
     processes = [bench.start("outputs=[bvh]", "-o", out, source="shrug.bvh", environment=hold) for out in "ab"]
-    bench.wait_for_call("apply_pose_patches")
+    bench.wait_for_call("pose_edits")
 
-    def claimed():
-        return [len(set(file.read_text().split())) for file in bench.store.glob(".runs/*/claims.txt")]
+    def both_wait():
+        claims = [set(file.read_text().split()) for file in bench.store.glob(".runs/*/claims.txt")]
+        return len(claims) == 2 and len(claims[0] & claims[1]) >= 3  # the run's record, capture and pose_edits
 
-    bench.wait_until(lambda: claimed() == [2, 2])  # both have reached the held stage
+    bench.wait_until(both_wait)
     assert prune_store(bench.store).entries > 0
     assert list(measure_store(bench.store)) == ["capture"]
-    bench.release("apply_pose_patches")
+    bench.release("pose_edits")
     assert [(done.returncode, done.stderr) for done in map(bench.finish, processes)] == [(0, ""), (0, "")]
-    assert bench.calls() == ["apply_pose_patches", "resample_motion", "write_bvh"]
+    assert bench.calls() == ["capture_bvh", "export_bvh", "pose_edits"]
     assert Path("a/human.bvh").read_bytes() == Path("b/human.bvh").read_bytes()
     assert bench.noted("host") <= {"127.0.0.1", "::1"} and "torch" not in bench.noted("module")
 
@@ -65,8 +66,8 @@ def test_two_runs_at_once_share_the_work_and_outlive_a_prune(bench):
 def test_ctrl_c_leaves_at_once_with_one_line(bench):
     before = bench.results()
     restore = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731 (background jobs ignore it)
-    process = bench.start("outputs=[bvh]", source="shrug.bvh", environment=bench.hold("write_bvh"), preexec_fn=restore)
-    bench.wait_for_call("write_bvh")
+    process = bench.start("outputs=[bvh]", source="shrug.bvh", environment=bench.hold("export_bvh"), preexec_fn=restore)
+    bench.wait_for_call("export_bvh")
     process.send_signal(signal.SIGINT)
     done = bench.finish(process)
     assert (done.returncode, done.stderr) == (130, "\nInterrupted. The stages that finished are cached.\n")
@@ -78,14 +79,14 @@ def test_a_bad_mesh_is_reported_before_detection_ends_or_prefect_starts(bench):
     Path("notes.obj").write_text("Shopping: eggs, flour\n")
     done = bench.finish(bench.start(source="dance.mp4", character="notes.obj"))
     assert done.returncode == 2 and "notes.obj" in done.stderr and len(done.stderr.splitlines()) == 1
-    assert "detect" not in measure_store(bench.store) and "read_mesh" in bench.calls()
+    assert "detect" not in measure_store(bench.store) and "load_mesh" in bench.calls()
     assert "host:" not in bench.log.read_text()  # no server was started
     assert bench.results() == before
 
 
 def test_a_bad_patch_is_reported_while_the_other_branch_still_runs(bench):
     nothing = "patches=[{kind:weight,part:Head,box:{min:[5,5,5],max:[6,6,6]}}]"
-    done = bench.finish(bench.start(nothing, source="shrug.bvh", environment=bench.hold("resample_motion")))
+    done = bench.finish(bench.start(nothing, source="shrug.bvh", environment=bench.hold("capture_bvh")))
     assert done.returncode == 2 and len(done.stderr.splitlines()) == 1
 
 
@@ -102,30 +103,36 @@ def test_a_full_disk_leaves_the_earlier_results_whole(bench):
 
 
 def test_a_file_that_changes_while_it_is_read_is_not_stored(bench, monkeypatch):
-    from vidanimator.tasks import capture_bvh
+    from vidanimator.formats.bvh import clips
 
-    read = capture_bvh.read_bvh
-    monkeypatch.setattr(capture_bvh, "read_bvh", lambda path, joints: read(shutil.copy("wave.bvh", path)))
+    read = clips.read_bvh
+    monkeypatch.setattr(clips, "read_bvh", lambda path, _: (read(path), path.write_text(path.read_text() + " "))[0])
     with pytest.raises(vidanimator.InputError, match=r"shrug\.bvh changed while"):
         bench.animate("outputs=[bvh]", source="shrug.bvh")
     assert measure_store(bench.store)["capture"].entries == 1
 
 
-def test_runs_go_to_the_server_that_prefect_api_url_names(bench):
+def test_settings_files_in_the_working_directory_are_not_for_us(bench):
+    Path(".env").write_text("GREETING=hello\n", "utf-16")
+    Path("pyproject.toml").write_text('[project]\nname = "other"\n', "utf-8-sig")
+    Path("prefect.toml").write_text("half = [")
+    done = bench.finish(bench.start("outputs=[bvh]", source="shrug.bvh"))
+    assert (done.returncode, done.stderr) == (0, "") and bench.computed() == {"capture", "pose_edits", "export"}
+
+
+def test_the_server_inside_a_process_needs_its_password_and_keeps_runs_but_no_events(bench):
     import httpx
 
-    with prefect_api(bench.folder):  # this process's server stands in for the user's
+    with prefect_api(bench.folder):
         from prefect import get_client
-        from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL
+        from prefect.settings import PREFECT_API_URL
 
-        url = PREFECT_API_URL.value()
-        environment = {"PREFECT_API_URL": url, "PREFECT_API_AUTH_STRING": PREFECT_API_AUTH_STRING.value()}
-        assert httpx.post(f"{url}/flow_runs/count", trust_env=False).status_code == 401
+        assert httpx.post(f"{PREFECT_API_URL.value()}/flow_runs/count", trust_env=False).status_code == 401
         with get_client(sync_client=True) as client:
-            earlier = {run.id for run in client.read_flow_runs()}
-            done = bench.finish(bench.start("outputs=[bvh]", source="shrug.bvh", environment=environment))
-            assert (done.returncode, done.stderr) == (0, "")
-            assert [run.state_name for run in client.read_flow_runs() if run.id not in earlier] == ["Completed"]
+            bench.animate("outputs=[bvh]", source="shrug.bvh")
+            [run] = client.read_flow_runs(limit=1, sort="START_TIME_DESC")
+            assert (run.state_name, Path(run.parameters["project"]["video"]["path"]).name) == ("Completed", "shrug.bvh")
+            assert client.read_task_runs() == []  # they would come by events
 
 
 def test_a_prefect_api_url_with_no_server_is_one_sentence(bench):

@@ -1,13 +1,15 @@
 """The folder of results."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
 import pytest
-import yaml
 
 import vidanimator
+from vidanimator.formats.bvh.clips import read_bvh
+from vidanimator.project.load import project_from_file
 
 TYPED = """\
 # My own comment.
@@ -25,7 +27,7 @@ def test_the_record_of_a_run(bench):
     stages = ["capture", "pose_edits", "character", "weights", "weight_edits", "transfer", "polish", "export"]
     assert record["stages"] == {stage: {"cached": True, "seconds": 0.0} for stage in stages}
     assert record["warnings"] == [] and {"vidanimator", "numpy", "torch"} <= set(record["versions"])
-    assert sorted(result.outputs.values()) == sorted(bench.out.resolve().iterdir())
+    assert sorted(result.outputs.values()) == sorted(bench.out.resolve().glob("[!.]*"))
 
 
 def test_a_typed_project_that_is_run_into_its_own_folder_is_left_alone(bench):
@@ -34,23 +36,61 @@ def test_a_typed_project_that_is_run_into_its_own_folder_is_left_alone(bench):
     assert Path("out/project.yaml").read_text() == TYPED
 
 
-def test_a_typed_project_that_differs_from_the_run_is_kept_beside_the_new_one(bench):
-    for number in 1, 2:
-        Path("out/project.yaml").write_text(f"{TYPED}# {number}\n")
-        result = vidanimator.run("out/project.yaml", overrides=["render.width=640"])
-        assert Path(f"out/project.backup-{number}.yaml").read_text() == f"{TYPED}# {number}\n"
-        assert f"project.backup-{number}.yaml" in result.warnings[0]
-    [patch] = yaml.safe_load(Path("out/project.yaml").read_text())["patches"]
-    assert (patch["joint"], patch["enabled"], patch["note"]) == ("Head", False, "try ${this} later")
+@pytest.mark.parametrize("text", [None, TYPED])
+def test_a_one_off_override_leaves_the_project_that_is_run(bench, text):
+    before = text or Path("out/project.yaml").read_text()
+    Path("out/project.yaml").write_text(before)
+    [warning] = vidanimator.run("out/project.yaml", overrides=["render.width=640", "patches=[]"]).warnings
+    assert Path("out/project.yaml").read_text() == before and "project.yaml is left as it was" in warning
 
 
-@pytest.mark.parametrize("addition", ["  - {kind: weight, part: Head, from_part: Neck}\n", "  - {half typed\n"])
-def test_edits_to_a_written_project_survive_a_plain_animate(bench, addition):
-    edited = Path("out/project.yaml").read_text() + addition
-    Path("out/project.yaml").write_text(edited)
-    bench.animate()
-    bench.animate("render.width=640")
-    assert [file.read_text() for file in bench.out.glob("project.backup-*")] == [edited]
+@pytest.mark.parametrize("name", ["animation.glb", "human.bvh", "project.yaml", "run.json", "video.mp4"])
+def test_a_file_that_is_the_user_s_stops_the_run_before_any_work(bench, name):
+    Path("mine").mkdir()
+    for out, fault in ("mine", "is not a result of ours"), ("out", "has been changed|is not a result"):
+        with Path(out, name).open("ab") as file:
+            file.write(b"  - {half typed")
+        before = {file: file.read_bytes() for file in Path(out).iterdir()}
+        with pytest.raises(vidanimator.InputError, match=f"{name} ({fault})"):
+            bench.animate("outputs=[glb,bvh,mp4]", source="shrug.bvh", out=out)
+        assert bench.calls() == [] and {file: file.read_bytes() for file in Path(out).iterdir()} == before
+
+
+def test_without_o_a_project_file_never_costs_another_its_folder(bench):
+    nod = {"kind": "offset", "joint": "Head", "rotate": [9, 0, 0], "enabled": False}
+    bench.animate(patches=[nod])
+    bench.animate(out="other")
+    before = bench.results()
+    assert vidanimator.run("other/project.yaml").outputs["glb"].parent.name == "other"
+    for name in "a.yaml", "b.yaml":
+        shutil.copy("other/project.yaml", Path("other", name))
+    with pytest.raises(vidanimator.InputError, match="another project, with patches"):
+        vidanimator.run("other/a.yaml")
+    assert bench.results() == before
+    vidanimator.run("other/a.yaml", out="out", overrides={"patches": [nod]})
+    assert vidanimator.run("other/b.yaml").outputs["glb"].parent.name == "out"  # what was there is in a.yaml
+
+
+def test_a_folder_from_version_1_is_taken_up_but_for_what_was_changed_since(bench):
+    Path("out/.vidanimator.json").unlink()
+    written = Path("out/run.json").stat().st_mtime
+    os.utime("out/human.bvh", (written + 5, written + 5))
+    with pytest.raises(vidanimator.InputError, match=r"human\.bvh"):
+        bench.animate("motion.mirror=true")
+    for name in "animation.glb", "human.bvh", "project.yaml":
+        os.utime(Path("out", name), (written - 1, written - 1))
+    for _ in range(2):
+        assert bench.animate("motion.mirror=true").warnings == []
+
+
+def test_guessed_axes_hold_only_for_their_own_mesh(bench):
+    lines = [line.split() for line in Path("human.obj").read_text().splitlines()]
+    lying = [["v", x[1], str(-float(x[3])), x[2]] if x[0] == "v" else x for x in lines]
+    Path("lying.obj").write_text("\n".join(map(" ".join, lying)))
+    bench.animate("character.up=auto", "character.forward=auto", character="lying.obj")
+    assert "up: z, forward: -y" in Path("out/project.yaml").read_text()
+    result = vidanimator.run("out/project.yaml", out="second", overrides=["character=human.obj"])
+    assert json.loads(result.outputs["run"].read_text())["character"] == {"up": "y", "forward": "z"}
 
 
 def test_a_result_that_was_not_asked_for_again_is_kept_and_pointed_out(bench):
@@ -70,5 +110,18 @@ def test_editing_a_result_does_not_reach_the_store(bench):
     original = bench.results()["human.bvh"]
     with Path("out/human.bvh").open("r+b") as file:
         file.write(b"edited")
-    bench.animate()
-    assert bench.results()["human.bvh"] == original and bench.calls() == []
+    assert bench.animate(out="again").outputs["bvh"].read_bytes() == original and bench.calls() == []
+
+
+def test_a_version_1_project_with_every_kind_of_patch_gives_its_motion_and_is_not_rewritten(bench):
+    old = shutil.copytree(Path(__file__).parents[1] / "fixtures" / "version_1", Path("old"))
+    Path("human.obj").rename("${hero}.obj")
+    text = (old / "project.yaml").read_bytes()
+    result = vidanimator.run(old / "project.yaml", out="new")
+    then, now = (read_bvh(folder / "human.bvh").world()[1] for folder in (old, Path("new")))
+    assert now == pytest.approx(then, abs=1e-3) and (old / "project.yaml").read_bytes() == text
+    opened, saved = project_from_file(old / "project.yaml"), project_from_file(result.outputs["project"])
+    assert {patch.kind for patch in opened.patches} == {"pose", "reach", "interpolate", "offset", "weight", "joint"}
+    assert (saved.patches[0].note, saved.polish.arms, saved.camera.pitch) == ("try ${this} later", False, 9)
+    assert saved.pose_patches == opened.pose_patches and len(saved.weight_patches) == 2
+    assert project_from_file(old / "project.yaml", ["character=stout.obj"]).character.up == "auto"

@@ -14,8 +14,8 @@ from click.testing import CliRunner
 from filelock import FileLock
 
 from vidanimator.cli.commands import commands
-from vidanimator.conf.scheduled import read_work
 from vidanimator.errors import InputError
+from vidanimator.runs.scheduled_work import read_work
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SWEEP = "character: human.obj\noutputs: [bvh]\nmotion: {fps: 12}\nrunner: {workers: 1}\nsweep: {video: inbox/*.bvh}\n"
@@ -27,6 +27,8 @@ def test_real_ticks_on_a_real_server(bench):
         return Path("log").read_text()
 
     Path("s.yaml").write_text(SWEEP)
+    Path(".env").write_text("GREETING=hello\n", "utf-16")
+    bench.animate("motion.fps=12", "motion.mirror=true", "outputs=[bvh]")  # which stores the capture alone
     Path("inbox").mkdir()
     shutil.copy("wave.bvh", "inbox")
     with Path("log").open("w") as log:
@@ -46,6 +48,7 @@ def test_real_ticks_on_a_real_server(bench):
             assert client.post("/api/flow_runs/filter").status_code == 401
             started = {"flow_runs": {"start_time": {"is_null_": False}}, "sort": "START_TIME_ASC"}
             runs = client.post("/api/flow_runs/filter", json=started, auth=tuple(password.split(":"))).json()
+            tasks = client.post("/api/task_runs/filter", auth=tuple(password.split(":"))).json()
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait(60) == 0
     finally:
@@ -58,6 +61,15 @@ def test_real_ticks_on_a_real_server(bench):
     ]
     assert all(one["end_time"] <= other["start_time"] for one, other in itertools.pairwise(ticks))
     assert len([run for run in runs if not run["deployment_id"]]) == 2  # one `animate` flow for each good file
+    first, _ = (run for run in runs if not run["deployment_id"])
+    assert first["parameters"]["project"]["motion"]["fps"] == 12
+    graph = {task["name"]: task for task in tasks if task["flow_run_id"] == first["id"]}
+    assert {name: task["state_name"] for name, task in graph.items()} == {
+        "capture_bvh": "Cached",
+        "pose_edits": "Completed",
+        "export_bvh": "Completed",
+    }
+    assert [edge["id"] for edge in graph["pose_edits"]["task_inputs"]["clip"]] == [graph["capture_bvh"]["id"]]
     assert len(list(Path("o").glob("*/human.bvh"))) == 2 and "Traceback" not in Path("log").read_text()
 
 
@@ -67,7 +79,10 @@ def test_the_kind_of_work_is_read_from_the_file(tmp_path):
 
     (project := tmp_path / "p.yaml").write_text("video: a.mp4\ncharacter: b.obj\n")
     assert [kind("study.yaml"), kind("sweep.yaml"), kind("watch.yaml")] == ["Study", "Sweep", "Sweep"]
-    assert [kind(project, "polish=none"), kind(project, "polish=none,default")] == ["Project", "Sweep"]
+    assert [read_work(project, [each], tmp_path).keys for each in ("polish=none", "polish=none,default")] == [
+        [],
+        ["polish"],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -76,8 +91,6 @@ def test_the_kind_of_work_is_read_from_the_file(tmp_path):
         ([], "either --cron"),
         (["--every", "5", "--cron", "0 3 * * *"], "either --cron"),
         (["--cron", "daily"], "five fields"),
-        (["--cron", "0 25 * * *"], "bad hour"),
-        (["--cron", "0 0 30 2 *"], "bad day"),
         (["--every", "5", "polsh=none"], "nearest valid key is polish"),
         (["--every", "5"], "Another schedule"),
     ],

@@ -38,7 +38,7 @@ def head_row(pane):
 
 
 def test_build(bench):
-    assert build().exit_code == 0 and bench.calls().count("detect_people") == 1
+    assert build().exit_code == 0 and bench.calls().count("detect") == 1
     study = read_questionnaire(Path("study"))
     assert sorted(clip.left for clip in study.clips) == ["baseline", "refined"]
     for clip in study.clips:

@@ -14,10 +14,9 @@ from tests.flows import probe
 from tests.flows.brittle import Brittle
 from tests.studio.driver import CHROMIUM, chromium
 from vidanimator.cli.commands import commands
-from vidanimator.engine.runners import _spread, run_jobs
-from vidanimator.flows.jobs import WORKER_DIED
-from vidanimator.project.load import project_from_paths
-from vidanimator.project.runner import Runner
+from vidanimator.engine.jobs import WORKER_DIED, Runner
+from vidanimator.engine.runners import answer_stored, run_here
+from vidanimator.errors import InputError
 
 PROJECT = "video: wave.bvh\ncharacter: {path: human.obj, up: y, forward: z}\noutputs: [glb]\n"
 ODD_NAME = "=1+1 <img src=x onerror=alert(1)> #舞.obj"
@@ -37,7 +36,7 @@ def test_shared_stages_run_once_and_a_rerun_computes_nothing(bench):
     settings = "video=*.bvh", "character=human.obj,stout.obj", "runner.workers=1"
     assert sweep(*settings).exit_code == 0
     calls = Counter(bench.calls())
-    assert (calls["resample_motion"], calls["predict_rig"], calls["write_glb"]) == (2, 2, 4)
+    assert (calls["capture_bvh"], calls["weights"], calls["export_glb"]) == (2, 2, 4)
     rows = table()
     assert [(row["video"], row["character"], row["status"]) for row in rows] == [
         (video, mesh, "ok") for video in ("shrug.bvh", "wave.bvh") for mesh in ("human.obj", "stout.obj")
@@ -64,8 +63,10 @@ def test_two_corrupt_meshes_among_six(bench):
     rows = table()
     assert [row["status"] for row in rows] == ["ok", "ok", "failed", "failed", "ok", "ok"]
     assert "cut.glb" in rows[2]["error"] and rows[5]["character"] == f"'{ODD_NAME}"
+    for name in "results.csv", "index.html", f"{rows[0]['job']}/project.yaml", f"{rows[0]['job']}/run.json":
+        assert bench.folder.parent.name not in Path("sweep", name).read_text()
     bench.calls()
-    assert sweep(*settings).exit_code == 1 and bench.calls() == ["read_mesh"] * 2
+    assert sweep(*settings).exit_code == 1 and bench.calls() == ["load_mesh"] * 2
 
     if not CHROMIUM:
         pytest.skip("Chromium is not installed")
@@ -79,11 +80,8 @@ def test_two_corrupt_meshes_among_six(bench):
         assert ODD_NAME in page.locator("article:visible h3").inner_text()
 
 
-def test_a_job_that_kills_its_worker_stops_no_other(bench):
-    project, outcomes = project_from_paths("wave.bvh", "human.obj"), []
-    run_jobs(
-        [Brittle(name, project) for name in ("a", "fatal", "b", "c", "d")], Runner("joblib", 2, None), outcomes.append
-    )
+def test_a_job_that_kills_its_worker_stops_no_other():
+    outcomes = list(run_here([Brittle(name) for name in ("a", "fatal", "b", "c", "d")], Runner(workers=2)))
     assert sorted((each.name, each.error) for each in outcomes) == [
         *((name, "") for name in "abcd"),
         ("fatal", WORKER_DIED),
@@ -91,9 +89,9 @@ def test_a_job_that_kills_its_worker_stops_no_other(bench):
     assert os.getpid() not in {each.quality.get("process") for each in outcomes}
 
 
-def test_the_first_jobs_share_no_stage(bench):
-    jobs = [Brittle(video + mesh, project_from_paths(video, mesh)) for video in "abc" for mesh in "wxyz"]
-    assert [job.name for job in _spread(jobs)[:4]] == ["aw", "bx", "cy", "az"]
+def test_the_first_jobs_share_no_stage():
+    jobs = [Brittle(video + mesh, (video, mesh)) for video in "abc" for mesh in "wxyz"]
+    assert [job.name for job in answer_stored(jobs, print)[:4]] == ["aw", "bx", "cy", "az"]
 
 
 def test_a_dask_cluster_that_loses_a_worker(bench):
@@ -104,7 +102,7 @@ def test_a_dask_cluster_that_loses_a_worker(bench):
         command += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", "scheduler.json"]
         return subprocess.Popen(command, env=os.environ | (environment or {}), stderr=subprocess.DEVNULL)
 
-    held = bench.hold("resample_motion")
+    held = bench.hold("capture_bvh")
     cluster = [start("scheduler", "--port", "0")]
     cluster += [start("worker", "--no-nanny", "--nthreads", "1", environment=held) for _ in range(2)]
     try:
@@ -113,9 +111,9 @@ def test_a_dask_cluster_that_loses_a_worker(bench):
         Path("p.yaml").write_text(PROJECT)
         settings = "motion.fps=range(10,16)", "outputs=[bvh]", "runner=dask", f"runner.address={address}"
         process = bench.start_command("sweep", "p.yaml", *settings)
-        bench.wait_until(lambda: bench.log.read_text().count("resample_motion") == 2)  # each worker is in a job
+        bench.wait_until(lambda: bench.log.read_text().count("capture_bvh") == 2)  # each worker is in a job
         cluster[1].kill()
-        bench.release("resample_motion")
+        bench.release("capture_bvh")
         done = bench.finish(process)
     finally:
         for each in cluster:
@@ -127,5 +125,20 @@ def test_a_dask_cluster_that_loses_a_worker(bench):
         assert (
             f"Frame Time: {1 / int(row['motion.fps']):.4f}"[:-1] in Path("sweep", row["job"], "human.bvh").read_text()
         )
-    assert Counter(bench.calls())["resample_motion"] == 6 + 1  # the one that was lost
+    assert Counter(bench.calls())["capture_bvh"] == 6 + 1  # the one that was lost
     assert bench.noted("host") == {"127.0.0.1"}
+
+
+def test_multirun_is_a_sweep_whose_failed_job_keeps_no_earlier_result(bench):
+    def multirun():
+        command = ["animate", "wave.bvh", "human.obj", "-m", "video=**/*.bvh", "outputs=[bvh]", "runner.workers=1"]
+        return CliRunner().invoke(commands, command, catch_exceptions=False).exit_code
+
+    assert multirun() == 0 and [row["video"] for row in table()] == ["shrug.bvh", "wave.bvh"]
+    (notes := Path("sweep", table()[0]["job"], "notes.txt")).write_text("mine")
+    Path("shrug.bvh").write_text("HIERARCHY")
+    assert multirun() == 1 and [row["status"] for row in table()] == ["failed", "ok"]
+    assert list(notes.parent.glob("[!.]*")) == [notes]
+    Path("sweep/results.csv").write_text("with my own column")
+    with pytest.raises(InputError, match=r"results\.csv has been changed"):
+        multirun()

@@ -8,9 +8,8 @@ from hydra import compose, initialize
 
 from vidanimator.edits.patches import Box, PosePatch, WeightPatch
 from vidanimator.errors import InputError
-from vidanimator.project.compose import _defaults
-from vidanimator.project.load import project_from_file, project_from_paths
-from vidanimator.project.project_file import project_text
+from vidanimator.project.load import project_from_file, project_from_keys
+from vidanimator.project.saving import project_text
 
 PATHS = "video: {path: clips/a.mp4}\ncharacter: {path: hero.obj}\n"
 CLEAN = f"""{PATHS}motion: {{fps: 24, in_place: true}}
@@ -33,6 +32,10 @@ def load(tmp_path, monkeypatch):
     return load
 
 
+def project_from_paths(video, character, patches=(), overrides=()):
+    return project_from_keys({"video": video, "character": character, "patches": patches}, overrides)
+
+
 def switches(project):
     return project.polish.feet, project.polish.floor, project.polish.arms
 
@@ -41,11 +44,11 @@ def test_a_project_s_values_and_defaults(load, tmp_path):
     project = load(CLEAN)
     assert (project.video.path, project.video.start) == (tmp_path / "project/clips/a.mp4", None)
     assert (project.motion.fps, project.motion.in_place, project.motion.loop) == (24, True, False)
-    assert (project.character.up, project.outputs) == ("auto", ["glb", "bvh", "mp4"])
+    assert (project.character.up, project.outputs) == ("auto", ("glb", "bvh", "mp4"))
     assert project.artifacts == tmp_path / "artifacts"
-    assert project.enabled_patches(PosePatch) == (PosePatch(3.3, "LeftArm", rotate=(0, 0, 30)),)
+    assert project.pose_patches == (PosePatch(3.3, "LeftArm", rotate=(0, 0, 30)),)
     cape = tmp_path / "project/selections/cape.npy"
-    assert project.enabled_patches(WeightPatch) == (WeightPatch("Spine2", from_part="Neck", vertices=cape),)
+    assert project.weight_patches == (WeightPatch("Spine2", from_part="Neck", vertices=cape),)
     assert project.patches[1].patch.box == Box((-1, 0.7, -1), (1, 1, 1))
 
 
@@ -108,7 +111,7 @@ def test_overrides_replace_a_file_s_values(load):
     patch = "patches=[{kind:pose,time:1,joint:head,translate:[0,-0.1,0]}]"
     project = load(CLEAN, "motion.fps=60", "outputs=[mp4, glb]", "character.up=-z", "motion.in_place=null", patch)
     assert (project.motion.fps, project.motion.in_place, project.character.up) == (60, False, "-z")
-    assert project.outputs == ["glb", "mp4"]
+    assert project.outputs == ("glb", "mp4")
     assert [listed.patch for listed in project.patches] == [PosePatch(1, "Head", translate=(0, -0.1, 0))]
 
 
@@ -124,14 +127,31 @@ def test_overrides_replace_a_file_s_values(load):
         ("motion: {fps: 0}", "nearest valid value is 1"),
         ("motion: {fps: .nan}", "plain number"),
         ("motion: {fps: '29,97'}", "plain number"),
-        ("motion: {fps: '${oc.env:FPS}'}", "plain number"),
+        ("motion: {fps: '${oc.env:FPS}'}", "not a resolver"),
         ("motion: {loop: maybe}", "true or false"),
         ("motion: 24", r"set its keys: motion\.fps"),
         ("render: {width: 640.4}", "nearest valid value is 640"),
-        ("defaults: [{override hydra/launcher: x}]", "there is no key 'defaults'"),
+        ("defaults: [{override hydra/launcher: x}]", "an entry of defaults cannot be"),
+        ("defaults: [{look@hydra: x}]", "an entry of defaults cannot be"),
+        ("defaults: [absent]", r"names absent\.yaml, which is not in"),
+        ("defaults: [p]", "circle|more than once"),
+        ("hydra: {searchpath: ['pkg://this']}", "there is no key 'hydra'"),
+        ("mine: {_target_: builtins.print}\nvideo.end: ${mine.x}", "there is no key 'mine'"),
+        ("version: 2\nartifacts: ${oc.env:HOME}", "not a resolver"),
+        ("a: oc.env\nartifacts: '${${a}:HOME}'", "not a resolver"),
+        ("video.end: ${video.ende}", r"video\.end cannot be composed .*video\.ende"),
+        ("rate: 999\nmotion.fps: ${rate}", "nearest valid value is 240"),
+        ("video.end: ${video.start}\nvideo.start: ${video.end}", "cannot be composed"),
+        ("motion: {fps: ${rate}}", "put a reference in quotes"),
+        ("quality: high", "there is no key 'quality'; choose from video, character"),
+        ("motion: {speed: 2}", r"no key 'motion\.speed'; choose from motion\.fps"),
+        ("converter: {power: 99}", "nearest valid value is 8"),
+        ("".join(f"a{n}: '${{a{n + 1}}}${{a{n + 1}}}'\n" for n in range(40)) + "a40: x\nartifacts: ${a0}", "expand"),
+        ("a0: &a0 [1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), "aliases"),
+        ("a: &a [1, 1, 1, 1, 1, 1]\nb: &b [*a, *a, *a, *a, *a, *a]\ndevice: [*b, *b, *b, *b]", "choose from"),
         ("transfer: {_target_: builtins.print}", "there is no key"),
         ("motion: !!python/object/apply:builtins.print [x]", "set its keys"),
-        ("novelty: 1\nversion: 2", "has version 2"),
+        ("novelty: 1\nversion: 3", "has version 3"),
         ("motion: {fps: 1}\nmotion: {loop: true}", "line 4 .motion is given twice"),
         ("motion: {fps: 1}\nMotion.FPS: 2", r"motion\.fps is given twice"),
         ("video.start: 2\nvideo.end: 1", "not after the start"),
@@ -160,12 +180,12 @@ def test_overrides_replace_a_file_s_values(load):
 def test_a_fault_is_named_with_its_remedy(load, text, message):
     with pytest.raises(InputError, match=message) as caught:
         load(PATHS + text)
-    assert "\n" not in str(caught.value)
+    assert "\n" not in str(caught.value) and len(str(caught.value)) < 500
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"", "is empty"), (b"- a", "holds no keys"), (b"\x89PNG\0", "not UTF-8"), (b"video: a.mp4", "no character.path")],
+    [(b"", "is empty"), (b"- a", "holds no keys"), (b"\x89PNG\0", "not UTF-8")],
 )
 def test_a_file_that_is_no_project(load, content, message):
     with pytest.raises(InputError, match=message):
@@ -182,7 +202,6 @@ def test_a_faulty_override(load, override, message):
 
 
 def test_composing_works_from_threads_and_inside_another_hydra_application():
-    _defaults.cache_clear()
     with initialize(version_base="1.3"), ThreadPoolExecutor(4) as pool:
         options = ["none", "default"] * 2
         projects = pool.map(lambda option: project_from_paths("a.mp4", "b.obj", (), [f"polish={option}"]), options)

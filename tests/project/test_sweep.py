@@ -1,7 +1,8 @@
 import pytest
 
+from vidanimator.engine.jobs import Runner
 from vidanimator.errors import InputError
-from vidanimator.project.runner import Runner
+from vidanimator.project.folder import OutputFolder
 from vidanimator.project.sweep import read_sweep
 
 CLIPS = ["${x}.mp4", "B.MP4", "a,b.mp4", "take=2.mov", "舞蹈 (1).mp4"]
@@ -77,9 +78,10 @@ def test_a_file_means_what_the_command_does_and_yields_to_it(sweep, folder):
 
 def test_a_job_keeps_its_name_as_a_glob_grows_and_results_are_not_inputs(sweep, folder):
     [before] = sweep("video=**/*.mov").combinations
-    (folder / "out/job").mkdir(parents=True)
-    for name in "clips/new.mov", "out/job/video.mov", "out/job/run.json":
+    (folder / "out" / before.name).mkdir(parents=True)
+    for name in "clips/new.mov", f"out/{before.name}/video.mov":
         (folder / name).touch()
+    OutputFolder(folder / "earlier").write({"video.mov": b"a result"})
     after = sweep("video=**/*.mov").combinations
     assert len(after) == 2 and after[1].name == before.name
 
@@ -98,6 +100,9 @@ def test_values_that_do_not_go_together_fail_only_their_job(sweep):
         (["motion.fps=range(1,"], "write values like"),
         (["motion.fps=range(5,1)"], "no values"),
         (["motion.fps=range(1,10000000000)"], "5000 jobs"),
+        (["motion.fps=shuffle(range(1,1000000000))"], "5000 jobs"),
+        (["motion.fps=range(1,10,0)"], "step cannot be 0"),
+        (["motion.fps=range(1,nan)"], "5000 jobs|write values like"),
         (["motion.fps=range(1,200)", "camera.yaw=range(0,200)"], "39800 jobs"),
         (["video=clips/*.avi"], "matches no file"),
         (["video=a.mp4", "video.path=b.mp4"], "given twice"),

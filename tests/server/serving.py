@@ -7,7 +7,7 @@ import httpx
 
 from vidanimator.engine.store.lease import open_store
 from vidanimator.listening import listen
-from vidanimator.project.project_file import read_project_file
+from vidanimator.project.load import project_from_file
 from vidanimator.server.launch import Server
 from vidanimator.server.session.document import Document
 from vidanimator.server.session.studio import Studio
@@ -53,7 +53,7 @@ class Client:
 
     def patches(self):
         """As they are on disk."""
-        return read_project_file(self.file).get("patches") or ()
+        return project_from_file(self.file).patches
 
 
 @contextmanager

@@ -1,14 +1,16 @@
+import functools
 import threading
 
 from tests.formats.video.test_reader import write
-from tests.server.projects import turn, write_project
+from tests.server.projects import textured_pyramid, turn, write_project
 from tests.server.serving import DEADLINE
-from vidanimator.tasks import render
+from vidanimator.tasks.render import render
 
 
 def test_long_work_shows_progress_and_can_be_cancelled_and_started_again(mascot, monkeypatch):
     ended = threading.Event()
 
+    @functools.wraps(render.function)
     def endless(reporter, **_):
         try:
             while not ended.wait(0.02):
@@ -16,7 +18,7 @@ def test_long_work_shows_progress_and_can_be_cancelled_and_started_again(mascot,
         finally:
             ended.set()
 
-    monkeypatch.setattr(render, "run", endless)
+    monkeypatch.setattr(render, "function", endless)
     mascot.settled()
     for _ in range(2):
         ended.clear()
@@ -46,3 +48,13 @@ def test_a_missing_file_is_reported_and_the_edits_stay(serve, folder):
     assert "dance.bvh" in state["jobs"]["capture"]["error"] and len(state["edits"]) == 1
     (folder / "away").rename(folder / "dance.bvh")
     assert "human" in client.settled()["results"]
+
+
+def test_a_changed_material_makes_a_download_stale(serve, folder):
+    for name, content in textured_pyramid().items():
+        (folder / name).write_bytes(content)
+    client = serve(write_project(folder, None, "character: {path: hero.obj, up: y, forward: z}\n"))
+    first, key = client.download("glb"), client.settled()["results"]["glb"]
+    (folder / "paint.mtl").write_text("newmtl paint\nKd 0 0 1\n")
+    assert client.http.get(f"downloads/glb/{key}").status_code == 409
+    assert b"image/png" in first and b"image/png" not in client.download("glb")

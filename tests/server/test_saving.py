@@ -16,7 +16,7 @@ from tests.server.projects import files_in, turn, write_project
 from tests.server.serving import DEADLINE, Client
 from vidanimator.errors import InputError
 from vidanimator.listening import listen
-from vidanimator.project.project_file import read_project_file
+from vidanimator.project.load import project_from_file
 from vidanimator.server.launch import serve
 
 
@@ -80,8 +80,40 @@ def test_what_was_typed_into_the_file_is_kept(dancer, folder):
     dancer.file.write_bytes(typed.encode())
     turn(dancer)
     assert saved(dancer) == [("Neck", True), ("Head", True)]
-    assert read_project_file(dancer.file)["motion.fps"] == 15
-    assert (folder / "project.backup-1.yaml").read_bytes() == typed.encode()
+    assert project_from_file(dancer.file).motion.fps == 15
+    assert "video: dance.bvh  # take 2" in dancer.file.read_text() and "joint: neck" in dancer.file.read_text()
+
+
+def test_saving_keeps_comments_references_and_spelling(dancer, folder):
+    (folder / "base.yaml").write_text("scene: neon\n")
+    lines = [
+        "# Monday's take",
+        "defaults: [base]",
+        "Video: dance.bvh",
+        "Motion.In_Place: yes  # for the loop",
+        "beat: 0.5",
+        "patches:",
+        "  - {kind: offset, joint: neck, rotate: [5, 0, 0]}",
+        "  - {kind: pose, time: '${beat}', joint: Spine, rotate: [0, 9, 0]}  # on the beat",
+    ]
+    dancer.file.write_text("\n".join(lines))
+    dancer.ask("DELETE", f"edits/{turn(dancer)['edits'][0]['id']}")
+    values = {"video.end": 0.8, "motion.in_place": False, "camera.option": "orbit"}
+    options = dancer.ask("PATCH", "settings", json={"label": "", "values": values})["options"]
+    assert (options["end"], options["in_place"], options["scene"], options["camera"]) == (0.8, False, "neon", "orbit")
+    text = dancer.file.read_text()
+    assert all(line in text for line in (lines[0], lines[1], lines[-1], "Motion.In_Place: false", "# for the loop"))
+    assert saved(dancer) == [("Spine", True), ("Head", True)]
+    (folder / "base.yaml").write_text("scene: toon\n")
+    state = dancer.ask("GET", "state")
+    assert (state["problem"], state["options"]["scene"]) == (None, "toon")
+
+
+def test_a_version_1_file_is_migrated_when_it_is_saved(serve, folder):
+    write_project(folder, None, "version: 1\npatches: [{kind: offset, joint: Neck, rotate: [5, 0, 0], note: '${x}'}]\n")
+    client = serve(folder / "project.yaml")
+    turn(client)
+    assert "version: 2" in client.file.read_text() and client.patches()[0].note == "${x}"
 
 
 def test_a_file_that_cannot_be_read_is_reported_and_left_alone(dancer):

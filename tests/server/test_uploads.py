@@ -65,11 +65,31 @@ def test_an_odd_name_survives_the_project_file(serve, folder, tmp_path, name):
     assert [file.read_bytes() for file in folder.glob("media/*/*")] == [content]
 
 
-def test_a_new_video_switches_off_the_old_ones_edits_and_undo_brings_both_back(dancer, tmp_path):
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_a_new_video_takes_over_only_once_it_works(dancer, tmp_path, cancelled):
+    turn(dancer)
+    dancer.ask("PATCH", "settings", json={"label": "", "values": {"video.end": 0.8}})
+    before, text = dancer.settled(), dancer.file.read_text()
+    state = dancer.upload("video", "empty.mp4", write(tmp_path / "a.mp4", fps=1, times=range(40)).read_bytes()).json()
+    assert (state["source"]["name"], state["options"]["end"], state["on_trial"]) == ("empty.mp4", None, True)
+    assert dancer.file.read_text() == text
+    if cancelled:
+        dancer.post("jobs/capture/stop")
+    else:
+        dancer.ask("PATCH", "settings", json={"label": "", "values": {"video.end": 2}})
+    state = dancer.settled()
+    assert all(state[key] == before[key] for key in ("source", "options", "edits", "results", "undo"))
+    assert ("cancelled" if cancelled else "Nobody was found in empty.mp4") in state["notice"]["text"]
+    assert dancer.file.read_text() == text
+
+
+def test_a_new_video_switches_off_the_old_ones_edits_and_undo_brings_both_back(serve, dancer, tmp_path):
     turn(dancer)
     state = dancer.upload("video", "other.bvh", write_motion(tmp_path / "other.bvh").read_bytes()).json()
     assert (state["source"]["name"], [edit["enabled"] for edit in state["edits"]]) == ("other.bvh", [False])
-    state = dancer.post("history/undo")
+    dancer.until(lambda state: not state["on_trial"])
+    assert project_from_file(dancer.file).video.path.name == "other.bvh"
+    state = serve(dancer.file).post("history/undo")  # as after a restart
     assert (state["source"]["name"], [edit["enabled"] for edit in state["edits"]]) == ("dance.bvh", [True])
 
 

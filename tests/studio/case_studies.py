@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-from vidanimator.project.project_file import read_project_file, settings_text
+from vidanimator.project.load import project_from_file
+from vidanimator.project.saving import project_text
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "tutorial"
 
 
 def copy_example(name, folder, video=None):
     """The studio saves into the file that it opens."""
-    settings = read_project_file(EXAMPLES / f"{name}.yaml") | ({"video.path": video} if video else {})
-    (file := folder / f"{name}.yaml").write_text(settings_text(settings, folder), "utf-8")
+    project = project_from_file(EXAMPLES / f"{name}.yaml", {"video.path": video} if video else {})
+    (file := folder / f"{name}.yaml").write_text(project_text(project, folder), "utf-8")
     return file
 
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import vidanimator
 from tests.server.projects import files_in, points, textured_pyramid
 from vidanimator.formats.video.reader import probe_video, read_frames
-from vidanimator.project.project_file import read_project_file
+from vidanimator.project.load import project_from_file
 from vidanimator.sample_files import SAMPLE_VIDEO, sample_character
 
 FPS = 10
@@ -112,7 +112,7 @@ def test_dropped_files_bad_and_good_and_names_that_look_like_markup(serve, open_
     upright = points(client)
     tab.press("Roll")
     tab.settle()
-    assert "character.up" in read_project_file(file) and not np.allclose(points(client), upright)
+    assert project_from_file(file).character.up != "auto" and not np.allclose(points(client), upright)
 
     tab.go("Transfer")
     expect(tab.edits()).to_contain_text("<img src=x onerror=alert(1)>")

@@ -50,7 +50,7 @@ def test_sides_are_balanced_and_depend_on_the_seed_alone():
         ("title: x", "no cases"),
         (CASE + "concent: x", "nearest valid key is consent"),
         (CASE + "scen: x", "nearest valid key is scene"),
-        (CASE + "future: 1\nversion: 2", "upgrade"),
+        (CASE + "future: 1\nversion: 3", "upgrade"),
         (CASE.replace("category: humanoid, ", ""), "case 1 has no category"),
         ("cases: [{category: x, video: a.mp4}]", "case 1: The project has no character.path"),
         (CASE.replace("}", ", video: a.bvh}"), "no video to show"),

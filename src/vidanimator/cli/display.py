@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
+from vidanimator.engine.run import Watcher
 from vidanimator.engine.store.pruning import Usage
 from vidanimator.project.result import Result
-from vidanimator.tasks.execution import Watcher
 
 
 @contextmanager

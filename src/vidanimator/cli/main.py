@@ -45,7 +45,7 @@ def main() -> None:
 
 
 def _leave(code: int, message: str) -> NoReturn:
-    from vidanimator.flows.engine import still_computing
+    from vidanimator.engine.launch import still_computing
 
     click.echo(message, err=True)
     if still_computing():

@@ -2,8 +2,8 @@
 
 import click
 
-from vidanimator.api import DEFAULT_OUT
 from vidanimator.errors import InputError
+from vidanimator.project.result import DEFAULT_OUT
 
 SECONDS_A_YEAR = 366 * 86400
 
@@ -25,8 +25,8 @@ def schedule(
     Each run computes only what has changed. Runs are shown in a local Prefect UI, or in the server that
     PREFECT_API_URL names.
     """
-    from vidanimator.engine.schedule import serve_schedule
     from vidanimator.project.load import typed_path
+    from vidanimator.runs.schedule import serve_schedule
 
     when = cron or every
     if not when or (cron and every):

@@ -17,8 +17,8 @@ def study() -> None:
 def build(file: str, settings: tuple[str, ...], out: str) -> None:
     """Make the clips, the sheet of questions and the key."""
     from vidanimator.cli.display import print_paths, print_warnings
-    from vidanimator.flows.study import KEY_FILE, SHEET_FILE, build_study
     from vidanimator.project.load import typed_path
+    from vidanimator.runs.study import KEY_FILE, SHEET_FILE, build_study
     from vidanimator.study.study_file import read_study
 
     planned, folder = read_study(typed_path("the study file", file), settings), typed_path("-o", out)

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from vidanimator.flows.jobs import Outcome
+    from vidanimator.engine.jobs import Outcome
+    from vidanimator.project.sweep import Sweep
 
+SWEEP_OUT = "sweep"
 _GRAMMAR_HELP = """\b
 Values, for any setting that `vidanimator run --help` lists:
   polish=default,none             a list
@@ -28,20 +30,24 @@ Where the jobs run:
 @click.command(epilog=_GRAMMAR_HELP)
 @click.argument("file", metavar="PROJECT.yaml")
 @click.argument("settings", nargs=-1, metavar="[KEY=A,B]...")
-@click.option("-o", "--out", default="sweep", metavar="DIR", show_default=True, help="Where results go.")
+@click.option("-o", "--out", default=SWEEP_OUT, metavar="DIR", show_default=True, help="Where results go.")
 def sweep(file: str, settings: tuple[str, ...], out: str) -> None:
     """Run a project for every combination of values.
 
     The values may also be in the file, under `sweep`. DIR gets a folder for each job, results.csv and a gallery.
     """
-    from vidanimator.cli.display import print_paths
-    from vidanimator.flows.sweep import run_sweep
     from vidanimator.project.load import typed_path
     from vidanimator.project.sweep import read_sweep
-    from vidanimator.reports.gallery import GALLERY_FILE, RESULTS_FILE
 
-    folder: Path = typed_path("-o", out)
-    planned = read_sweep(typed_path("the project file", file), settings, folder)
+    folder = typed_path("-o", out)
+    show_sweep(read_sweep(typed_path("the project file", file), settings, folder), folder)
+
+
+def show_sweep(planned: "Sweep", folder: Path) -> None:
+    from vidanimator.cli.display import print_paths
+    from vidanimator.reports.gallery import GALLERY_FILE, RESULTS_FILE
+    from vidanimator.runs.sweep import run_sweep
+
     outcomes = run_sweep(planned, folder, job_lines(len(planned.combinations)))
     print_paths([folder / RESULTS_FILE, folder / GALLERY_FILE])
     raise_failures(outcomes)
@@ -61,7 +67,7 @@ def job_lines(total: int) -> Callable[["Outcome"], None]:
 
 
 def raise_failures(outcomes: Sequence["Outcome"]) -> None:
-    from vidanimator.flows.jobs import describe_failures
+    from vidanimator.engine.jobs import describe_failures
 
     if message := describe_failures(outcomes):
         raise click.ClickException(message)

@@ -1,52 +1,61 @@
-"""A step's key: a digest of everything that its result depends on."""
+"""Cache keys: digests of everything that a result depends on."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+import functools
+import os
+import stat
+import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from vidanimator.engine.sources import code_of
 from vidanimator.engine.store.digests import digest_file, digest_json
-from vidanimator.engine.store.entries import Entry
-from vidanimator.errors import InputError
-from vidanimator.tasks.step import Step
 
-CODEC = "vidanimator.engine.store.codec"  # what every result is saved and loaded by
+# Nanoseconds within which a second write may leave a file's timestamps as they are: FAT's, and other file systems'.
+COARSE_TICK, FINE_TICK = 2_000_000_000, 50_000_000
+
+Digests = dict[Path, str | None]
 
 
-class Keys:
-    """The keys of one run, which reads each file once for them."""
+def file_digest(path: Path) -> str | None:
+    """Of a file's bytes, or of the names in a folder. None for what cannot be read."""
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            return digest_json(sorted(name for name in os.listdir(path) if not name.startswith(".")))  # noqa: PTH208
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        changed = max(status.st_mtime_ns, status.st_ctime_ns)
+        if abs(time.time_ns() - changed) < (FINE_TICK if status.st_mtime_ns % 10**9 else COARSE_TICK):
+            return digest_file(path)
+        return _digest(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    except (OSError, ValueError):
+        return None
 
-    def __init__(self, digest: Callable[[Path], str] = digest_file) -> None:
-        self._read = digest
-        self._digests: dict[Path, str] = {}
 
-    def of(self, step: Step, entries: Mapping[Step, Entry]) -> str:
-        """`entries` holds the results of the step's inputs."""
+@functools.lru_cache(maxsize=65536)
+def _digest(path: Path, stamp: tuple[int, ...]) -> str:
+    """A process reads each file once, since reading a long video again would take longer than the edit that asks."""
+    return digest_file(path)
 
-        def plain(value: Any) -> Any:
-            match value:
-                case Step():
-                    return entries[value].tree if value.by_value else entries[value].key
-                case Path():
-                    return None if value.is_dir() else self._digest(value)
-                case Mapping():
-                    return {name: plain(item) for name, item in value.items()}
-                case list() | tuple():
-                    return [plain(item) for item in value]
-            return [type(value).__name__, plain(vars(value))] if dataclasses.is_dataclass(value) else value
 
-        return digest_json(plain([step.arguments, step.depends, code_of(step.module), code_of(CODEC).modules]))
+def changed_files(files: Digests) -> list[Path]:
+    return [path for path, digest in list(files.items()) if file_digest(path) != digest]
 
-    def confirm(self, step: Step, entries: Mapping[Step, Entry]) -> None:
-        """Refuse a result whose files changed while it was computed: it would be stored under the old bytes' key."""
-        again = Keys(self._read)
-        again.of(step, entries)
-        for path, digest in again._digests.items():
-            if digest != self._digests[path]:
-                raise InputError(f"{path} changed while it was being read; run again once it is saved.")
 
-    def _digest(self, path: Path) -> str:
-        if path not in self._digests:
-            self._digests[path] = self._read(path)
-        return self._digests[path]
+def cache_key(value: object, files: Digests) -> str:
+    """A path counts by its file's ending and bytes, and is added to `files`."""
+
+    def plain(item: Any) -> Any:
+        match item:
+            case Path():
+                return item.suffix.lower(), files.setdefault(item, file_digest(item))
+            case Mapping():
+                return {name: plain(part) for name, part in item.items()}
+            case list() | tuple():
+                return [plain(part) for part in item]
+        if hasattr(item, "cache_key"):
+            return item.cache_key
+        return [type(item).__name__, plain(vars(item))] if dataclasses.is_dataclass(item) else item
+
+    return digest_json(plain(value))

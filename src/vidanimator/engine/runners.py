@@ -1,34 +1,17 @@
 """Runs many jobs, side by side. The store's locks see that a stage which they share is computed once."""
 
-import importlib.util
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool
 
-from vidanimator.errors import InputError
-from vidanimator.flows.jobs import WORKER_DIED, Job, Outcome, attempt, failure
-from vidanimator.project.runner import Runner
+from vidanimator.engine.jobs import WORKER_DIED, Job, Outcome, Runner, attempt, failure
 
 MOST_WORKERS = 4  # unless more are asked for: each holds the models in memory
-WORKER_GROWTH = 2 << 30  # bytes after its first job, at which a worker is replaced
 
 
-def run_jobs(jobs: Sequence[Job], runner: Runner, report: Callable[[Outcome], None]) -> dict[str, Outcome]:
-    """Each job's outcome by its name. `report` hears of it as it ends."""
-    outcomes: dict[str, Outcome] = {}
-
-    def record(outcome: Outcome) -> None:
-        outcomes[outcome.name] = outcome
-        report(outcome)
-
-    _dispatch(jobs, runner, record)
-    return outcomes
-
-
-def _dispatch(jobs: Sequence[Job], runner: Runner, report: Callable[[Outcome], None]) -> None:
-    """A job that is wholly stored, or is refused at sight, needs no worker."""
-    if runner.option == "dask" and not importlib.util.find_spec("prefect_dask"):
-        raise InputError("runner=dask needs prefect-dask; install it with `pip install 'vidanimator[dask]'`.")
+def answer_stored(jobs: Sequence[Job], report: Callable[[Outcome], None]) -> list[Job]:
+    """A job that is wholly stored, or is refused at sight, needs no worker. Returns the others, in a good order."""
     waiting = []
     for job in jobs:
         try:
@@ -37,50 +20,41 @@ def _dispatch(jobs: Sequence[Job], runner: Runner, report: Callable[[Outcome], N
             report(failure(job.name, error))
             continue
         if stored:
-            report(attempt(job))
+            report(attempt(job.name, job.run))
         else:
             waiting.append(job)
-    if not waiting:
-        return
+    return _spread(waiting)
+
+
+def count_workers(runner: Runner, jobs: Sequence[Job]) -> int:
     from joblib import cpu_count
 
-    waiting = _spread(waiting)
-    workers = min(runner.workers or min(cpu_count(), MOST_WORKERS), len(waiting))
-    if runner.option == "dask":
-        from vidanimator.engine.cluster import run_on_dask
+    return min(runner.workers or min(cpu_count(), MOST_WORKERS), len(jobs))
 
-        run_on_dask(waiting, runner.address, workers, report)
-    else:
-        for outcome in map(attempt, waiting) if runner.workers == 1 else _in_processes(waiting, workers):
-            report(outcome)
+
+def run_here(jobs: Sequence[Job], runner: Runner) -> Iterator[Outcome]:
+    """On this machine, in joblib's processes."""
+    if runner.workers == 1:
+        return (attempt(job.name, job.run) for job in jobs)
+    return _in_processes(jobs, count_workers(runner, jobs))
 
 
 def _spread(jobs: list[Job]) -> list[Job]:
     """First the jobs that bring a new source and a new character, so that no worker waits for another's stage."""
-    seen: set[tuple[str, str]] = set()
+    seen: set[object] = set()
     rank: Counter[str] = Counter()
     for novelty in 2, 1:
         for job in jobs:
-            project = job.project
-            needs = {("source", repr((project.video, project.capture))), ("character", repr(project.character))}
+            needs = set(job.needs)
             if len(needs - seen) >= novelty:
                 seen |= needs
                 rank[job.name] = -novelty
     return sorted(jobs, key=lambda job: rank[job.name])
 
 
-def _attempt_in_worker(job: Job) -> Outcome:
-    """joblib replaces a worker that grows by 300 MB, as one does by loading a model, and it has no setting for that."""
-    from joblib.externals.loky import process_executor
-
-    process_executor._MAX_MEMORY_LEAK_SIZE = WORKER_GROWTH
-    return attempt(job)
-
-
-def _in_processes(jobs: list[Job], workers: int) -> Iterator[Outcome]:
+def _in_processes(jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
     """A worker's death takes all of joblib's pool down, so the jobs then under way are tried again, one at a time."""
     from joblib import Parallel, delayed
-    from joblib.externals.loky.process_executor import TerminatedWorkerError
 
     # joblib replaces a worker that has idled or grown, and loses nothing by it.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
@@ -89,7 +63,7 @@ def _in_processes(jobs: list[Job], workers: int) -> Iterator[Outcome]:
     def calls() -> Iterator[object]:
         for job in waiting:
             under_way[job.name] = job
-            yield delayed(_attempt_in_worker)(job)
+            yield delayed(attempt)(job.name, job.run)
 
     while True:
         try:
@@ -99,9 +73,9 @@ def _in_processes(jobs: list[Job], workers: int) -> Iterator[Outcome]:
                 del under_way[outcome.name]
                 yield outcome
             return
-        except TerminatedWorkerError:
+        except BrokenProcessPool:
             for job in list(under_way.values()):
                 try:
-                    yield from Parallel(2)([delayed(attempt)(under_way.pop(job.name))])
-                except TerminatedWorkerError:
+                    yield from Parallel(2)([delayed(attempt)(job.name, under_way.pop(job.name).run)])
+                except BrokenProcessPool:
                     yield Outcome(job.name, WORKER_DIED)

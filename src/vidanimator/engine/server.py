@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from vidanimator.engine.importing import long_lived_objects
+from vidanimator.engine.prefect_internals import create_tables, drop_events, ignore_settings_files
 from vidanimator.errors import InputError
 from vidanimator.listening import LOOPBACK, listen
 
@@ -38,11 +39,12 @@ def has_started() -> bool:
     return users_api() in _SETTINGS
 
 
-def quieten_prefect() -> None:
+def prepare_prefect() -> None:
     """Before Prefect is first imported."""
     os.environ.update(_NO_TELEMETRY)
     if "prefect" not in sys.modules:
         os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")  # a run reports its own errors
+        ignore_settings_files()
 
 
 def bypass_proxy() -> None:
@@ -68,9 +70,11 @@ def prefect_api(scratch: Path) -> Iterator[None]:
 
 
 def _connect(url: str, scratch: Path) -> dict[Any, Any]:
-    quieten_prefect()
+    if not url and "prefect" not in sys.modules:  # a profile in the user's own Prefect home is not ours to use
+        os.environ["PREFECT_HOME"] = str(scratch)
+    prepare_prefect()
     with long_lived_objects():
-        return _reach(url) if url else _embed(scratch)
+        return _reach(url) if url else _embed()
 
 
 def _reach(url: str) -> dict[Any, Any]:
@@ -84,15 +88,11 @@ def _reach(url: str) -> dict[Any, Any]:
     return settings
 
 
-def _embed(scratch: Path) -> dict[Any, Any]:
+def _embed() -> dict[Any, Any]:
     """Start a server that only this process can use, and that leaves nothing on disk."""
-    if "prefect" not in sys.modules:  # a profile in the user's own Prefect home is not ours to read or change
-        os.environ["PREFECT_HOME"] = str(scratch)
     bypass_proxy()
 
     from prefect import settings as names
-    from prefect.events.clients import NullEventsClient
-    from prefect.events.worker import EventsWorker
 
     listener = listen(0)
     password = f"vidanimator:{secrets.token_hex()}"  # other users and web pages reach loopback too
@@ -103,8 +103,9 @@ def _embed(scratch: Path) -> dict[Any, Any]:
         names.PREFECT_SERVER_API_AUTH_STRING: password,
         names.PREFECT_SERVER_DATABASE_CONNECTION_URL: "sqlite+aiosqlite:///:memory:",
         names.PREFECT_LOGGING_TO_API_ENABLED: False,
+        names.PREFECT_SERVER_API_MAX_PARAMETER_SIZE: 0,  # no limit: a project may have thousands of patches
     }
-    EventsWorker.set_client_override(NullEventsClient)  # events feed the UI, and this server has none
+    drop_events(True)
     with names.temporary_settings(settings):
         _serve(listener)
     return settings
@@ -118,20 +119,5 @@ def _serve(listener: socket.socket) -> None:
     server = uvicorn.Server(uvicorn.Config(create_app(ephemeral=True), lifespan="off", log_config=None))
     loop = asyncio.new_event_loop()
     threading.Thread(target=contextvars.copy_context().run, args=[loop.run_forever], daemon=True).start()
-    asyncio.run_coroutine_threadsafe(_create_tables(), loop).result()
+    asyncio.run_coroutine_threadsafe(create_tables(), loop).result()
     asyncio.run_coroutine_threadsafe(server.serve([listener]), loop)  # until it accepts, requests queue on the socket
-
-
-async def _create_tables() -> None:
-    """Straight from Prefect's models, since replaying its migrations takes seconds."""
-    from prefect.server.database import provide_database_interface
-    from sqlalchemy.schema import CreateIndex, CreateTable
-
-    database = provide_database_interface()
-    async with (await database.engine()).begin() as connection:
-        # `create_all` fails on an index that the models declare twice.
-        for table in database.Base.metadata.tables.values():
-            await connection.execute(CreateTable(table))
-            for index in table.indexes:
-                if index.unique:
-                    await connection.execute(CreateIndex(index, if_not_exists=True))

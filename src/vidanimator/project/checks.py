@@ -6,33 +6,38 @@ import os
 from pathlib import Path
 
 from vidanimator.capture.choice import Spot
-from vidanimator.conf.schema import Project
+from vidanimator.conf.schema.project import Project
+from vidanimator.conf.schema.spelling import nearest_name
 from vidanimator.edits.patches import MotionPatch, WeightPatch
 from vidanimator.errors import InputError
 from vidanimator.formats.fbx.blender import NO_BLENDER, find_blender
 from vidanimator.formats.mesh_files import MESH_SUFFIXES
 from vidanimator.formats.obj.sequence import list_sequence
-from vidanimator.project.values import nearest_name
 
 TIME_SLACK = 0.05  # seconds past the end that still count as the end, since players round a clip's length
 
 
-def check_files(project: Project) -> None:
-    source, mesh = project.video.path, project.character.path
-    if not project.source_is_sequence:
-        _check_file(source, "a video, a BVH file or a folder of OBJ frames")
-    if project.source_is_video and source.suffix.lower() in MESH_SUFFIXES:
+def check_source(project: Project) -> None:
+    video = project.video
+    if not video.is_sequence:
+        _check_file(video.file, "a video, a BVH file or a folder of OBJ frames")
+    if video.is_video and video.file.suffix.lower() in MESH_SUFFIXES:
         raise InputError(
-            f"{source} is a mesh, not a motion; give the video or BVH file first and the character second."
+            f"{video.file} is a mesh, not a motion; give the video or BVH file first and the character second."
         )
-    kinds = f"a mesh ({', '.join(MESH_SUFFIXES)})"
-    for path in filter(None, (mesh, project.scene.path)):
-        _check_file(path, kinds)
-        if path.suffix.lower() not in MESH_SUFFIXES:
-            raise InputError(f"{path} is not a kind of mesh that VidAnimator reads; give {kinds}.")
-    for patch in project.enabled_patches(WeightPatch):
-        if patch.vertices:
+
+
+def check_character(project: Project) -> None:
+    _check_mesh(project.character.file)
+    for patch in project.weight_patches:
+        if isinstance(patch, WeightPatch) and patch.vertices:
             _check_file(patch.vertices, "a .npy file of vertex positions")
+
+
+def check_outputs(project: Project) -> None:
+    if project.scene.path:
+        _check_mesh(project.scene.path)
+    project.render.picture_size()
     check_folder(project.artifacts, "artifacts=")
     for message in filter(None, map(missing_tool, project.outputs)):
         raise InputError(message)
@@ -45,10 +50,16 @@ def missing_tool(output: str) -> str | None:
     return NO_BLENDER if output == "fbx" and not find_blender() else None
 
 
+def _check_mesh(path: Path) -> None:
+    _check_file(path, kinds := f"a mesh ({', '.join(MESH_SUFFIXES)})")
+    if path.suffix.lower() not in MESH_SUFFIXES:
+        raise InputError(f"{path} is not a kind of mesh that VidAnimator reads; give {kinds}.")
+
+
 def _check_file(path: Path, wanted: str) -> None:
     if not os.path.exists(path):  # noqa: PTH110 (pathlib's raises on a name that is too long)
         twins = [file.name for file in path.parent.glob("*") if file.suffix.lower() == path.suffix.lower()]
-        nearest = f" (the nearest name there is {nearest_name(path.name, twins)})" if twins else ""
+        nearest = f" (the nearest name there is {name})" if (name := nearest_name(path.name, twins)) else ""
         raise InputError(f"{path} does not exist{nearest}; give {wanted}.")
     if not path.is_file():
         raise InputError(f"{path} is {'a folder' if path.is_dir() else 'not a regular file'}; give {wanted}.")
@@ -69,10 +80,10 @@ def check_folder(folder: Path, option: str) -> None:
 
 def check_times(project: Project) -> None:
     """That the source opens, and that every time lies in it. A pose patch may lie outside the trim."""
-    source = project.video.path
-    if project.source_is_sequence:
+    source = project.video.file
+    if project.video.is_sequence:
         duration, fps = len(list_sequence(source)[1]) / project.motion.fps, project.motion.fps
-    elif project.source_is_bvh:
+    elif project.video.is_bvh:
         from vidanimator.formats.bvh.clips import read_bvh
         from vidanimator.formats.bvh.parser import check_bvh_length
 
@@ -86,6 +97,10 @@ def check_times(project: Project) -> None:
         duration, fps = video.duration, video.fps
         if (project.video.start or 0) < duration:
             clip_span(source, video, project.video.start, project.video.end)  # refuses an overlong clip
+    check_within(project, duration, fps, str(source))
+
+
+def check_within(project: Project, duration: float, fps: float, source: str) -> None:
     last_frame = max(duration - 1 / fps, 0.0)
     times = [
         ("video.start", project.video.start, last_frame, 1e-6),

@@ -1,80 +1,162 @@
-"""A whole project, from Hydra's defaults and groups and from what the user set."""
+"""A whole project: Hydra composes the schema, the groups and the user's files, and then come the overrides."""
 
 import copy
 import functools
 import threading
+from dataclasses import replace
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from hydra import compose, initialize_config_dir
 from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
+from hydra.core.plugins import Plugins
+from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
 
-from vidanimator.conf.schema import AUTO, CONFIG_FOLDER, GROUPS, IMPLIED, Project
+from vidanimator.conf.schema.character import AUTO
+from vidanimator.conf.schema.groups import CONFIG_FOLDER, GROUPS
+from vidanimator.conf.schema.project import READERS, SECTIONS, Project
+from vidanimator.conf.schema.readers import Raw
 from vidanimator.errors import InputError
-from vidanimator.project.settings import Settings
+from vidanimator.project.config_source import REQUEST, ProjectSource, Request, nested, take_choices, with_implied
+from vidanimator.project.migration import mesh_checksum
+from vidanimator.project.project_file import ProjectFile
+from vidanimator.project.references import check_expansion, first_name, referred_keys
+from vidanimator.project.settings import CHOICE, IMPLIED, OwnKey, Settings, displaced, likely_key, plain, unknown_key
 
 _HYDRA = threading.Lock()  # Hydra keeps its state in a global
 
 
-def compose_project(settings: Settings) -> Project:
-    given = {key: value for key, value in settings.items() if value is not None}
-    _settle_options(given)
-    patches, keyframes = given.pop("patches", ()), given.pop("camera.keyframes", None)
-    person, joints = given.pop("video.person", 0), given.pop("video.joints", None)
-    for key, what in ("video.path", "a video or a BVH file"), ("character.path", "a mesh"):
-        if key not in given:
-            raise InputError(f"The project has no {key}; set it to {what}.")
-    choices = tuple(f"{group}={given[f'{group}.option']}" for group in GROUPS if f"{group}.option" in given)
-    config = copy.deepcopy(_defaults(choices))
-    # Each value is a checked number, word or Path by now, so OmegaConf finds nothing to interpolate.
-    for key, value in given.items():
-        OmegaConf.update(config, key, value, merge=False)
-    project = cast(Project, OmegaConf.to_object(config))
-    project.patches, project.artifacts = patches, Path.cwd() / project.artifacts
-    project.video.person, project.video.joints = person, joints
-    project.camera.keyframes = keyframes
-    _check_together(project)
+def compose_project(file: ProjectFile, overrides: Settings) -> Project:
+    try:
+        config = _composed(file, overrides)
+        _check_own_keys(file, overrides)
+        check_expansion(cast(dict[str, Any], OmegaConf.to_container(config)))
+        data = cast(dict[str, Any], OmegaConf.to_container(config, resolve=True))
+    except MissingConfigException as error:
+        raise InputError(
+            f"The defaults list names {error.missing_cfg_file}.yaml, which is not in {file.home}."
+        ) from None
+    except (HydraException, OmegaConfBaseException, RecursionError) as error:
+        raise _explained(error) from None
+    project = _for_this_mesh(_read_project(data, file.home), overrides)
+    check_together(project)
     return project
 
 
-def _settle_options(given: Settings) -> None:
-    for key, (group, option) in IMPLIED.items():
-        if key in given and given.setdefault(group, option) != option:
-            raise InputError(f"{key} belongs to the option {option}, but {group} is {given[group]}; keep one of them.")
-        if key not in given and given.get(group) == option:
-            raise InputError(f"{group} is {option}, which needs {key}; add it.")
+def _composed(file: ProjectFile, overrides: Settings) -> DictConfig:
+    values = with_implied({key: value for key, value in overrides.items() if not key.startswith((CHOICE, "patches."))})
+    choices = take_choices(values) | {key[1:]: value for key, value in overrides.items() if key.startswith(CHOICE)}
+    config = copy.deepcopy(_compose_with_hydra(Request(file, displaced(overrides)), tuple(choices.items())))
+    # Hydra's grammar fails on real paths, so the values are merged here. A sweep thus composes each file only once.
+    config.merge_with(nested(values))
+    inside = {key: value for key, value in overrides.items() if key.startswith("patches.")}
+    for key in sorted(inside, key=lambda key: -int(key.split(".")[1])):
+        if (index := int(key.split(".")[1])) >= len(config.patches):
+            raise InputError(f"There is no {key}: the project has {len(config.patches)} patches, numbered from 0.")
+        if key.count(".") == 1 and inside[key] is None:
+            del config.patches[index]
+        else:
+            OmegaConf.update(config, key, plain(inside[key]))
+    return config
 
 
-def group_defaults(group: str, option: str) -> dict[str, object]:
-    """What choosing `option` sets."""
-    return dict(cast(DictConfig, OmegaConf.load(CONFIG_FOLDER / group / f"{option}.yaml")))
+@functools.lru_cache(maxsize=64)
+def _compose_with_hydra(request: Request, choices: tuple[tuple[str, str | None], ...]) -> DictConfig:
+    def composed(*overrides: str) -> DictConfig:
+        search_path = f"hydra.searchpath=[{ProjectSource.scheme()}://]"
+        return compose("vidanimator", [search_path, *overrides], return_hydra_config=True)
+
+    with _HYDRA:
+        _register()
+        REQUEST.set(request)
+        theirs, GlobalHydra.instance().hydra = GlobalHydra.instance().hydra, None  # the caller may use Hydra too
+        try:
+            with initialize_config_dir(str(CONFIG_FOLDER), job_name="vidanimator", version_base="1.3"):
+                listed = GROUPS if all(group in GROUPS for group, _ in choices) else composed().hydra.runtime.choices
+                config = composed(*(_choice(group, option, group in listed) for group, option in choices))
+        finally:
+            GlobalHydra.instance().hydra = theirs
+    OmegaConf.set_struct(config, False)
+    del config["hydra"]
+    return config
+
+
+def _choice(group: str, option: str | None, is_listed: bool) -> str:
+    return f"~{group}" if option is None else f"{'' if is_listed else '+'}{group}={option}"
 
 
 @functools.cache
-def _defaults(choices: tuple[str, ...]) -> DictConfig:
-    with _HYDRA:
-        ConfigStore.instance().store("vidanimator_schema", Project)
-        # The caller may be a Hydra application itself.
-        theirs, GlobalHydra.instance().hydra = GlobalHydra.instance().hydra, None
-        try:
-            with initialize_config_dir(str(CONFIG_FOLDER), job_name="vidanimator", version_base="1.3"):
-                return compose("config", list(choices))
-        finally:
-            GlobalHydra.instance().hydra = theirs
+def _register() -> None:
+    schema = OmegaConf.structured(Project)
+    for section in schema, *(schema[name] for name in SECTIONS):
+        OmegaConf.set_readonly(section, False)  # the dataclasses are frozen
+    OmegaConf.set_struct(schema, False)  # the user may add keys to refer to
+    ConfigStore.instance().store("vidanimator_schema", schema)
+    Plugins.instance().register(ProjectSource)
 
 
-def _check_together(project: Project) -> None:
+def _explained(error: BaseException) -> InputError:
+    if isinstance(error, RecursionError):
+        return InputError("The project's files or references go round in a circle; break it.")
+    if isinstance(error.__context__, OmegaConfBaseException) and isinstance(error, HydraException):
+        error = error.__context__
+    key, fault = getattr(error, "full_key", None), str(error).strip().partition("\n")[0].removesuffix(".")
+    return InputError(f"{key or 'The project'} cannot be composed ({fault:.200}); correct it.")
+
+
+def _check_own_keys(file: ProjectFile, overrides: Settings) -> None:
+    layers = [*(each.settings for each in (file, *file.included.values())), overrides]
+    used = set(map(first_name, referred_keys(plain(layers))))
+    for key, value in (pair for layer in layers for pair in layer.items()):
+        is_unused = isinstance(value, OwnKey) and key.partition(".")[0] not in used
+        if is_unused and (not value.added or likely_key(key)):
+            raise unknown_key(value.raw)
+
+
+def _read_project(data: dict[str, Any], home: Path) -> Project:
+    """The readers check what references gave, and turn plain data into the project's own types."""
+    given: dict[str, dict[str, Any]] = {section: {} for section in ("", *SECTIONS)}
+    data["patches"] = [{key: value for key, value in each.items() if value is not None} for each in data["patches"]]
+    if data["artifacts"] == Project.artifacts:  # the default, which starts from the working directory
+        data["artifacts"] = Path.cwd() / data["artifacts"]
+    for key, reader in READERS.items():
+        section, _, name = key.rpartition(".")
+        if (value := (data[section] if section else data)[name]) is not None:
+            given[section][name] = reader(Raw(key, value, home))
+    return Project(**given[""], **{section: kind(**given[section]) for section, kind in SECTIONS.items()})
+
+
+def _for_this_mesh(project: Project, overrides: Settings) -> Project:
+    """Axes that were guessed for one file say nothing of another."""
+    character, chosen = project.character, [axis for axis in ("up", "forward") if f"character.{axis}" in overrides]
+    if not character.guessed_for:
+        return project
+    if character.path and mesh_checksum(character.path) not in (character.guessed_for, None):
+        unknown: dict[str, Any] = {axis: AUTO for axis in ("up", "forward") if axis not in chosen}
+        return replace(project, character=replace(character, guessed_for=None, **unknown))
+    return replace(project, character=replace(character, guessed_for=None)) if chosen else project
+
+
+def check_together(project: Project) -> None:
+    for key, (option_key, option) in IMPLIED.items():
+        group, name = key.split(".")
+        chosen, value = getattr(project, group).option, getattr(getattr(project, group), name)
+        if value and chosen != option:
+            raise InputError(f"{key} belongs to the option {option}, but {option_key} is {chosen}; keep one of them.")
+        if not value and chosen == option:
+            raise InputError(f"{option_key} is {option}, which needs {key}; add it.")
     start, end = project.video.start or 0.0, project.video.end
     if end is not None and end <= start:
         raise InputError(f"video.end is {end:g} s, which is not after the start at {start:g} s; choose a later end.")
-    if not project.source_is_video or project.capture.option not in ("default", "fast"):
+    if project.video.path and not project.uses_detector:
         if "overlay" in project.outputs:
             raise InputError("outputs has overlay, which needs a video and capture=default or fast; leave it out.")
         if project.video.person != 0:
             raise InputError("video.person needs a video and capture=default or fast; leave it out.")
-    if project.render.layout == "side_by_side" and not project.source_is_video:
+    if project.render.layout == "side_by_side" and project.video.path and not project.video.is_video:
         raise InputError("render.layout is side_by_side, which needs a video as the source; set it to single.")
     if not project.scene.path and (project.scene.spot or project.scene.scale != 1):
         raise InputError("scene.scale and scene.spot place a set of your own; add scene.path, or leave them out.")

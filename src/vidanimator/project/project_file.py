@@ -1,103 +1,100 @@
-"""Reading and writing a project file."""
+"""A user's config file, checked: a project, or a file that its `defaults` list names."""
 
-import dataclasses
-import os
-from collections.abc import Iterable
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import yaml
+from vidanimator.conf.schema import readers
+from vidanimator.conf.schema.project import READERS
+from vidanimator.conf.schema.readers import Raw, Reader
+from vidanimator.conf.schema.spelling import match_name, nearest_name
+from vidanimator.project.migration import VERSION, file_version, migrate
+from vidanimator.project.settings import CHOICE, Settings, is_own_option, leaf_key, likely_key, read_settings
+from vidanimator.project.yaml_file import read_yaml
 
-from vidanimator.conf.schema import GROUPS, READERS, VERSION, Project
-from vidanimator.errors import InputError
-from vidanimator.project.compose import group_defaults
-from vidanimator.project.patches import ListedPatch, patch_data
-from vidanimator.project.settings import Settings, read_settings
-from vidanimator.project.values import Raw
-
-MAX_BYTES = 4 << 20
-
-
-class _TextLoader(yaml.BaseLoader):
-    """Leaves every value as text for its key's reader, so that `note: no` and `time: 010` mean what they say."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        mapping, seen = super().construct_mapping(node, deep), set()
-        for key, _ in node.value:
-            if key.value in seen:
-                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
-            seen.add(key.value)
-        return mapping
+REMEDY = "give a project file, in YAML, with the keys video and character"
+_NAME = re.compile(r"/?(?!hydra\b)[\w. -]+(/[\w. -]+)*")
+_GROUP = re.compile(rf"((?:optional |override )*)({_NAME.pattern})")
 
 
-def read_project_file(path: Path) -> Settings:
-    return read_settings(read_yaml(path, "give a project file, in YAML, with the keys video and character"))
+@dataclass(frozen=True, eq=False)
+class ProjectFile:
+    home: Path  # the project's folder, where its groups are
+    settings: Settings
+    defaults: list[Any] = field(default_factory=list)  # the entries that name the user's own files
+    path: Path | None = None
+    included: dict[Path, "ProjectFile"] = field(default_factory=dict)  # as composing finds them
+
+    @property
+    def paths(self) -> list[Path]:
+        return [*filter(None, [self.path]), *self.included]
 
 
-def read_yaml(path: Path, remedy: str) -> Raw:
-    """A file's mapping, with every value as text."""
-    if not path.is_file():
-        raise InputError(f"{path} {'is not a file' if path.exists() else 'does not exist'}; {remedy}.")
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is larger than a project may be ({MAX_BYTES >> 20} MB); {remedy}.")
-    try:
-        data = yaml.load(path.read_bytes(), _TextLoader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        hint = "indent with spaces" if "'\\t'" in str(error.problem) else "correct it"
-        if "double-quoted" in str(error.context):
-            hint = "write a path with / or in single quotes"
-        raise InputError(f"{path} is not valid YAML at line {line} ({error.problem}); {hint}.") from None
-    except yaml.YAMLError:
-        raise InputError(f"{path} is not UTF-8 text; {remedy}, saved as UTF-8.") from None
-    except RecursionError:
-        raise InputError(f"{path} is nested too deeply; {remedy}.") from None
-    if not isinstance(data, dict):
-        raise InputError(f"{path} {'holds no keys' if data else 'is empty'}; {remedy}.")
-    return Raw("", data, path.absolute().parent, str(path))
+def read_project_file(path: Path) -> ProjectFile:
+    return project_file(read_migrated(path, REMEDY), path.parent)
 
 
-def project_text(project: Project, folder: Path) -> str:
-    """The file that, saved in `folder`, reads back as `project`."""
-    data = {"version": VERSION, **dataclasses.asdict(dataclasses.replace(project, patches=None))}
-    for group in GROUPS:
-        option = data[group]["option"]
-        if data[group] == group_defaults(group, option):
-            data[group] = option
-    return _text(data, project.patches, folder)
+def read_migrated(path: Path, remedy: str, own_keys: Sequence[str] = ()) -> Raw:
+    """`own_keys` are those that this kind of file has beside a project's."""
+    return migrated(*read_yaml(path, remedy), path, own_keys)
 
 
-def settings_text(settings: Settings, folder: Path) -> str:
-    """The file that, saved in `folder`, reads back as `settings`: only what is set, be it half a project."""
-    data: dict[str, Any] = {"version": VERSION}
-    for key in filter(settings.__contains__, READERS):
-        (section, _, name), value = key.partition("."), settings[key]
-        (data.setdefault(section, {}) if name else data)[name or key] = value
-    return _text(data, settings.get("patches") or (), folder)
+def migrated(data: dict[str, Any], comments: list[str], path: Path, own_keys: Sequence[str] = ()) -> Raw:
+    raw = Raw("", data, path.absolute().parent, str(path))
+    if file_version(raw, own_keys) < VERSION:
+        migrate(raw, comments)
+    return raw
 
 
-def _text(data: dict[str, Any], listed: Iterable[ListedPatch], folder: Path) -> str:
-    plain, patches = _plain(data, folder), _plain([patch_data(patch) for patch in listed], folder)
-    lines = [f"{key}: {_one_line(value)}" for key, value in plain.items() if value != {}]
-    return "\n".join([*lines, "patches:", *(f"  - {_one_line(patch)}" for patch in patches), ""])
+def project_file(raw: Raw, home: Path, package: str = "") -> ProjectFile:
+    """`package` is the section under which the file's keys lie."""
+    own, rest = split_keys(raw, {"defaults": readers.items})
+    chosen: Settings = {}
+    entries = []
+    for entry in own.get("defaults", []):
+        if (option := _built_in_option(entry, home)) is not None:
+            chosen |= option
+        else:
+            entries.append(_checked_entry(entry))
+    settings = read_settings(raw.part("", {package: rest.value}) if package else rest, home)
+    groups = [key for key in settings if key.startswith(CHOICE)]
+    entries += [{f"/{key.removeprefix(CHOICE)}": settings.pop(key)} for key in groups]
+    return ProjectFile(home, chosen | settings, entries, Path(raw.origin) if raw.origin else None)
 
 
-def _one_line(value: Any) -> str:
-    listed = yaml.safe_dump([value], default_flow_style=True, sort_keys=False, allow_unicode=True, width=float("inf"))
-    return listed.strip()[1:-1]
+def split_keys(raw: Raw, own_readers: Mapping[str, Reader]) -> tuple[dict[str, Any], Raw]:
+    """Of a mapping with keys of its own beside a project's: its own values, and the rest."""
+
+    def is_own(key: str) -> bool:
+        return bool(match_name(key, own_readers) or (nearest_name(key, own_readers) and not likely_key(key)))
+
+    own = {key: value for key, value in raw.value.items() if is_own(key)}
+    rest = raw.part(raw.key, {key: value for key, value in raw.value.items() if key not in own})
+    return readers.record(raw.part(raw.key or "the file", own), own_readers), rest
 
 
-def _plain(value: Any, folder: Path) -> Any:
-    match value:
-        case dict():
-            return {key: _plain(item, folder) for key, item in value.items() if item is not None}
-        case list() | tuple():
-            return [_plain(item, folder) for item in value]
-        case float() if value.is_integer():
-            return int(value)
-        case Path() if value.is_relative_to(folder.parent):  # likely to be moved or sent along with the folder
-            relative = Path(os.path.relpath(value, folder)).as_posix()
-            return f"./{relative}" if relative.startswith("~") or relative.lower() == "null" else relative
-        case Path():
-            return value.as_posix()
-    return _plain(vars(value), folder) if dataclasses.is_dataclass(value) else value
+def _built_in_option(entry: Raw, home: Path) -> Settings | None:
+    """`- polish: none` means what `polish: none` does."""
+    if isinstance(entry.value, Mapping) and len(entry.value) == 1:
+        [(key, option)] = entry.value.items()
+        group = str(key).split(" ")[-1].removeprefix("/")
+        if leaf_key(group).endswith(".option") and not is_own_option(home, group, option):
+            return {leaf_key(group): READERS[leaf_key(group)](entry.part(group, option))}
+    return None
+
+
+def _checked_entry(entry: Raw) -> Any:
+    """Hydra's own groups, which can name code, are out of a project's reach."""
+    if isinstance(entry.value, str) and _NAME.fullmatch(entry.value):
+        return entry.value
+    if isinstance(entry.value, Mapping) and len(entry.value) == 1:
+        [(key, option)] = entry.value.items()
+        options = option if isinstance(option, list) else [] if entry.part("", option).is_null else [option]
+        names = [str(key).split(" ")[-1], *map(str, options)]
+        if _GROUP.fullmatch(str(key)) and all(map(_NAME.fullmatch, names)):
+            return {key: option if options else None}
+    raise entry.part("an entry of defaults", entry.value).refuse(
+        "name a YAML file beside the project, as `base`, or a group and its option, as `look: neon`"
+    )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+DEFAULT_OUT = "out"
+
 
 @dataclass(frozen=True)
 class StageReport:

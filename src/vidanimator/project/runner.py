@@ -1,33 +1,25 @@
-"""Where the jobs of a sweep or a study run: the group `runner`."""
+"""Where the jobs of a sweep or a study run: the key `runner`."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from vidanimator.conf.schema import readers
+from vidanimator.conf.schema.readers import Raw, Reader
+from vidanimator.engine.jobs import Runner
 from vidanimator.errors import InputError
-from vidanimator.project import values
-from vidanimator.project.compose import group_defaults
-from vidanimator.project.values import Raw, Reader
 
 _READERS: dict[str, Reader] = {
-    "option": values.one_of("joblib", "dask"),
-    "workers": values.whole_number(1, 256),
-    "address": values.text,
+    "option": readers.one_of("joblib", "dask"),
+    "workers": readers.whole_number(1, 256),
+    "address": readers.text,
 }
 RUNNER_KEYS: dict[str, Reader] = {
-    "runner": lambda raw: values.record(
+    "runner": lambda raw: readers.record(
         raw.part("runner", raw.value if isinstance(raw.value, Mapping) else {"option": raw.value}), _READERS
     ),
     **{f"runner.{name}": reader for name, reader in _READERS.items()},
 }
-
-
-@dataclass(frozen=True)
-class Runner:
-    option: str
-    workers: int | None
-    address: str | None  # of a Dask scheduler
 
 
 def read_runner(in_file: Mapping[str, Any], overrides: Iterable[str]) -> tuple[Runner, list[str]]:
@@ -35,18 +27,16 @@ def read_runner(in_file: Mapping[str, Any], overrides: Iterable[str]) -> tuple[R
     given, typed, remaining = _flat(in_file), dict[str, Any](), []
     for override in overrides:
         key, _, value = override.lstrip("+").partition("=")
-        if key.lower().startswith("run"):
-            typed |= _flat(values.record(Raw("the command", {key: value}, Path.cwd()), RUNNER_KEYS))
+        if key.lower().startswith("runner"):
+            typed |= _flat(readers.record(Raw("the command", {key: value}, Path.cwd()), RUNNER_KEYS))
         else:
             remaining.append(override)
     if typed.get("option") == "joblib":  # a file that names a cluster can still be run on this machine
         given.pop("address", None)
     given |= typed
-    option = given.get("option", "dask" if "address" in given else "joblib")
-    if option == "joblib" and "address" in given:
+    if given.setdefault("option", "dask" if "address" in given else "joblib") == "joblib" and "address" in given:
         raise InputError("runner.address belongs to the option dask, but runner is joblib; keep one of them.")
-    fields: dict[str, Any] = group_defaults("runner", option) | given
-    return Runner(**fields), remaining
+    return Runner(**given), remaining
 
 
 def _flat(found: Mapping[str, Any]) -> dict[str, Any]:

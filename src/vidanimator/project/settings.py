@@ -1,73 +1,133 @@
-"""What a user set, as checked values by dotted key: from a project file, the command line or Python."""
+"""What a user set in one place, as checked values by dotted key, whichever way the keys were spelt."""
 
-import reprlib
-from collections.abc import Iterable, Iterator, Mapping
+import dataclasses
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from vidanimator.conf.schema import GROUPS, IMPLIED, READERS, VERSION
+from vidanimator.conf.schema import readers
+from vidanimator.conf.schema.patches import PATCH_READERS, PatchConfig, read_patch
+from vidanimator.conf.schema.project import READERS, SECTIONS
+from vidanimator.conf.schema.readers import Raw, Reader
+from vidanimator.conf.schema.spelling import match_name, nearest_name
 from vidanimator.errors import InputError
 from vidanimator.formats.mesh_files import MESH_SUFFIXES
-from vidanimator.project import values
-from vidanimator.project.patches import read_patches
-from vidanimator.project.values import Raw, Reader
+from vidanimator.project.references import escape, map_text, referred_keys, unescape
 
-Settings = dict[str, Any]  # None asks for the default
-Overrides = Iterable[str] | Mapping[str, Any]
-
-
-def _version(raw: Raw) -> int:
-    version = values.whole_number(1)(raw)
-    if version > VERSION:
-        raise raw.error(f"the project has version {version}, and this VidAnimator reads only {VERSION}; upgrade it")
-    return version
-
-
-_READERS: dict[str, Reader] = {"version": _version, **READERS, "patches": read_patches}
-_SECTIONS = tuple(dict.fromkeys(key.partition(".")[0] for key in READERS if "." in key))
+# None asks for the default. A key that starts with CHOICE chooses one of the user's own files, for the group after it.
+Settings = dict[str, Any]
+CHOICE = "@"
+# Keys that only one of a group's options takes, and needs. Giving one chooses that option.
+IMPLIED = {"scene.path": ("scene.option", "custom"), "camera.keyframes": ("camera.option", "keyframes")}
+# What is forgotten of the earlier settings when a later one sets the key.
+_DISPLACES = {
+    "polish.option": ("polish.feet", "polish.floor", "polish.arms"),
+    **{f"{group}.option": [key for key in READERS if key.startswith(group)] for group in ("scene", "camera")},
+    **{key: (option,) for key, (option, _) in IMPLIED.items()},
+    **dict.fromkeys(("render.aspect", "render.size"), ("render.width", "render.height")),
+}
 # A section that is given one value: `polish: none`, `video: dance.mp4`.
 _SHORT = {key.partition(".")[0]: key for ending in (".path", ".option") for key in READERS if key.endswith(ending)}
+_IN_PATCH = re.compile(r"patches\.(\d+)(?:\.(\w+))?", re.IGNORECASE)
+_RESERVED = ("hydra", "defaults", "_target_")
 
 
-def read_settings(raw: Raw) -> Settings:
-    """Check the mapping in `raw`, whose keys may be nested or dotted."""
+@dataclass(frozen=True)
+class Unresolved:
+    """A value with a reference in it. It is checked once the project is composed."""
+
+    data: Any
+
+
+@dataclass(frozen=True)
+class OwnKey:
+    """A key that the schema lacks. It is a misspelling, unless it was added with `+` or something refers to it."""
+
+    raw: Raw
+    added: bool = False
+
+
+def read_settings(raw: Raw, home: Path | None = None) -> Settings:
+    """Check the mapping in `raw`, whose keys may be nested or dotted. `home` is the folder of the user's groups."""
     settings: Settings = {}
-    # The version comes first, since a newer project would otherwise be refused for its newer keys.
-    for typed, value in sorted(raw.value.items(), key=lambda item: not values.match_name(item[0], ["version"])):
-        for key, leaf in _leaves(raw.part(str(typed), value)):
+    for typed, value in raw.value.items():
+        for key, checked in _leaves(raw.part(str(typed), value), home):
             if key in settings:
                 raise raw.error(f"{key} is given twice; keep one")
-            settings[key] = None if leaf.is_null else _READERS[key](leaf)
-    settings.pop("version", None)
+            settings[key] = checked
     return settings
 
 
-def _leaves(raw: Raw) -> Iterator[tuple[str, Raw]]:
-    key = known_key(raw)
-    if key not in _SECTIONS:
-        yield key, raw.part(key, raw.value)
+def _leaves(raw: Raw, home: Path | None) -> Iterator[tuple[str, Any]]:
+    key = match_name(raw.key, [*READERS, *SECTIONS])
+    if match_name(raw.key, ["version"]):
+        return
+    if home and is_own_option(home, key or raw.key, raw.value):
+        yield CHOICE + (key or raw.key), raw.value
+    elif key is None:
+        yield _unknown(raw)
+    elif key == "patches" and isinstance(raw.value, list | tuple):
+        yield key, tuple(map(_patch, readers.numbered(raw, "patch")))
+    elif key in READERS:
+        yield key, _read(READERS[key], raw.part(key, raw.value))
     elif isinstance(raw.value, Mapping):
         for name, value in raw.value.items():
-            yield from _leaves(raw.part(f"{key}.{name}", value))
+            yield from _leaves(raw.part(f"{key}.{name}", value), None)
     elif key == "scene" and str(raw.value).lower().endswith(tuple(MESH_SUFFIXES)):
-        yield "scene.path", raw
-    elif key in GROUPS and raw.value != "":  # `polish: null` might mean none or the default, so it is refused
-        yield _SHORT[key], raw.part(key, _READERS[_SHORT[key]](raw))
+        yield "scene.path", _read(readers.path, raw)
+    elif _SHORT.get(key, "").endswith(".option") and raw.value != "":
+        yield _SHORT[key], READERS[_SHORT[key]](raw)  # `polish: null` might mean none or the default, so it is refused
     elif key in _SHORT:
-        yield _SHORT[key], raw
+        yield _SHORT[key], _read(READERS[_SHORT[key]], raw)
     elif not raw.is_null:
-        raise raw.refuse(f"set its keys: {', '.join(name for name in READERS if name.startswith(key + '.'))}")
+        raise raw.refuse(f"set its keys: {', '.join(keys_of(key))}")
 
 
-def known_key(raw: Raw) -> str:
-    valid = [*_READERS, *_SECTIONS]
-    if key := values.match_name(raw.key, valid):
-        return key
-    # The right word under the wrong section, or under none, is nearer than any misspelling.
-    last = raw.key.rpartition(".")[2]
-    misplaced = [key for key in _READERS if values.match_name(last, [key.rpartition(".")[2]])]
-    nearest = values.nearest_name(raw.key, misplaced or valid)
-    raise raw.error(f"there is no key {reprlib.repr(raw.key)}; the nearest valid key is {nearest}")
+def _read(reader: Reader, raw: Raw) -> Any:
+    if raw.is_null or (raw.value == "???" and raw.origin and reader is readers.path):  # Hydra's "to be given"
+        return None
+    if list(referred_keys(raw.value)):
+        return Unresolved(raw.value)
+    return reader(raw.part(raw.key, map_text(unescape, raw.value)))
+
+
+def _patch(raw: Raw) -> PatchConfig | Unresolved:
+    if isinstance(raw.value, Mapping) and list(referred_keys(raw.value)):
+        return Unresolved(readers.record(raw, dict.fromkeys(PATCH_READERS, lambda part: part.value)))
+    return _read(read_patch, raw)
+
+
+def _unknown(raw: Raw) -> tuple[str, Any]:
+    if found := _IN_PATCH.fullmatch(raw.key):
+        if not found[2]:
+            return f"patches.{found[1]}", None if raw.is_null else _patch(raw)
+        if not (name := match_name(found[2], PATCH_READERS)):
+            raise readers.no_such_key(raw.part("a patch", None), found[2], PATCH_READERS)
+        return f"patches.{found[1]}.{name}", _read(PATCH_READERS[name], raw)
+    first = raw.key.partition(".")[0]
+    is_plain = re.fullmatch(r"\w+(\.\w+)*", raw.key) and "_target_" not in repr((raw.key, raw.value))
+    if not is_plain or match_name(first, [*SECTIONS, *READERS, *_RESERVED]):
+        raise unknown_key(raw)
+    list(referred_keys(raw.value))  # which refuses a resolver
+    return raw.key, OwnKey(raw)
+
+
+def likely_key(typed: str) -> str | None:
+    """The right word under the wrong section, or under none, is nearer than any misspelling."""
+    misplaced = [key for key in READERS if match_name(typed.rpartition(".")[2], [key.rpartition(".")[2]])]
+    return nearest_name(typed, [*SECTIONS, *READERS]) or " or ".join(misplaced) or None
+
+
+def unknown_key(raw: Raw) -> InputError:
+    section = match_name(raw.key.partition(".")[0], SECTIONS)
+    valid = keys_of(section) if section else dict.fromkeys(key.partition(".")[0] for key in READERS)
+    return readers.no_such_key(raw.part("", None), raw.key, valid, likely_key(raw.key))
+
+
+def keys_of(section: str) -> list[str]:
+    return [key for key in READERS if key.startswith(f"{section}.")]
 
 
 def leaf_key(key: str) -> str:
@@ -75,55 +135,35 @@ def leaf_key(key: str) -> str:
     return _SHORT.get(key, key)
 
 
-def read_extended(raw: Raw, readers: Mapping[str, Reader]) -> tuple[dict, Settings]:
-    """A mapping with keys of its own beside a project's: its own values, and the project's settings."""
-    own: dict[str, Any] = {}
-    rest: dict[str, Any] = {}
-    for typed, value in raw.value.items():
-        if values.match_name(typed, ["version"]):  # first, as in `read_settings`
-            read_settings(raw.part("", {typed: value}))
-        is_own = values.nearest_name(typed, [*readers, *_READERS, *_SECTIONS]) in readers
-        (own if is_own else rest)[typed] = value
-    found = values.record(raw.part(raw.key or "the file", own), readers)
-    return found, read_settings(raw.part(raw.key, rest))
+def is_own_option(home: Path, group: str, option: object) -> bool:
+    names = isinstance(option, str) and re.fullmatch(r"[\w-]{1,99}(/[\w-]{1,99})+", f"{group}/{option}")
+    return bool(names) and group not in _RESERVED and (home / group / f"{option}.yaml").is_file()
 
 
-def read_overrides(overrides: Overrides) -> Settings:
-    """Check `KEY=VALUE` strings, or a mapping. Their paths start from the working directory."""
-    if isinstance(overrides, str):
-        overrides = [overrides]
-    pairs = overrides.items() if isinstance(overrides, Mapping) else map(_split, overrides)
-    settings: Settings = {}
-    for key, value in pairs:
-        settings |= read_settings(Raw("", {key: value}, Path.cwd()))
-    return settings
-
-
-def _split(override: str) -> tuple[str, Any]:
-    key, equals, value = override.lstrip("+").partition("=")
-    if not equals:
-        raise InputError(f"{override!r} is not a setting; write KEY=VALUE, such as motion.fps=24.")
-    if not value.startswith(("[", "{")) or _READERS.get(values.match_name(key, _READERS) or "") is values.path:
-        # Hydra's grammar would refuse a path with a comma, a bracket or an accent, and text needs no grammar.
-        return key, value
-    from hydra.core.override_parser.overrides_parser import OverridesParser
-    from hydra.errors import HydraException
-
-    try:
-        parsed = OverridesParser.create().parse_override(f"value={value}")
-    except HydraException:
-        parsed = None
-    if parsed is None or parsed.is_sweep_override():
-        examples = "outputs=[glb,bvh] or patches=[{kind:pose,time:1,joint:Head,rotate:[0,20,0]}]"
-        raise InputError(f"The value of {key} cannot be read; write it like {examples}.")
-    return key, parsed.value()
+def displaced(settings: Settings) -> frozenset[str]:
+    """The earlier keys that `settings` replace. `polish=none` turns all polish off, whatever a file switched on."""
+    keys = {f"{key.removeprefix(CHOICE)}.option" if key.startswith(CHOICE) else key for key in settings}
+    return frozenset([*settings, *keys, *(other for key in keys for other in _DISPLACES.get(key, ()))])
 
 
 def overridden(settings: Settings, overrides: Settings) -> Settings:
-    """Choosing a group's option also drops the earlier switches of that group: `polish=none` turns all of it off."""
-    chosen = tuple(f"{group}." for group in GROUPS if f"{group}.option" in overrides)
-    chosen += tuple(option for key, (option, _) in IMPLIED.items() if key in overrides)
-    if overrides.keys() & {"render.aspect", "render.size"}:
-        chosen += ("render.width", "render.height")
-    kept = {key: value for key, value in settings.items() if not key.startswith(chosen) or key == "capture.model_dir"}
-    return kept | overrides
+    gone = displaced(overrides)
+    return {key: value for key, value in settings.items() if key not in gone} | overrides
+
+
+def plain(value: Any) -> Any:
+    """A setting's value as OmegaConf takes it."""
+    match value:
+        case Unresolved():
+            return value.data
+        case OwnKey():
+            return value.raw.value
+        case PatchConfig():
+            return plain(value.given())
+        case dict():
+            return {key: plain(item) for key, item in value.items() if item is not None}
+        case list() | tuple():
+            return [plain(item) for item in value]
+        case Path() | str():
+            return escape(str(value))
+    return plain(vars(value)) if dataclasses.is_dataclass(value) else value

@@ -2,23 +2,28 @@
 
 import itertools
 import math
-import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from vidanimator.conf.schema import Project
+from vidanimator.conf.schema import readers
+from vidanimator.conf.schema.patches import PatchConfig
+from vidanimator.conf.schema.project import Project
+from vidanimator.conf.schema.readers import Raw
+from vidanimator.engine.jobs import Runner
 from vidanimator.engine.store.digests import digest_json
 from vidanimator.errors import InputError
-from vidanimator.project import values
 from vidanimator.project.compose import compose_project
-from vidanimator.project.project_file import read_project_file, read_yaml
-from vidanimator.project.runner import RUNNER_KEYS, Runner, read_runner
-from vidanimator.project.settings import Settings, leaf_key, overridden, read_extended
-from vidanimator.project.sweep_axes import MAX_JOBS, Axis, Choice, read_axes
-from vidanimator.project.values import Raw
+from vidanimator.project.migration import keep_as_text
+from vidanimator.project.paths import portable_path, without_folders
+from vidanimator.project.project_file import ProjectFile, project_file, read_migrated, read_project_file, split_keys
+from vidanimator.project.runner import RUNNER_KEYS, read_runner
+from vidanimator.project.settings import Settings, leaf_key, overridden, read_settings
+from vidanimator.project.sweep_axes import MAX_JOBS, Axis, Choice, Places, read_axes
 
+_OWN_KEYS: dict[str, readers.Reader] = {"sweep": lambda part: part, "project": readers.path, **RUNNER_KEYS}
 NAME_BYTES, WORD_LENGTH = 120, 24  # of a job's folder, and the characters of one value in it
 
 
@@ -27,6 +32,7 @@ class Combination:
     name: str  # depends only on its own values, so that it stays when the sweep grows
     values: dict[str, str]  # by swept key
     project: Project | InputError  # the error, where these values do not go together
+    folders: list[Path]  # of its files
 
 
 @dataclass(frozen=True)
@@ -34,35 +40,44 @@ class Sweep:
     keys: list[str]
     combinations: list[Combination]
     runner: Runner
+    read_from: list[Path]
 
 
 def read_sweep(file: Path, overrides: Sequence[str], out: Path) -> Sweep:
     """`file` is a project file, with or without the keys `sweep`, `project` and `runner`."""
-    raw = read_yaml(file, "give a project file or a sweep file, in YAML")
-    own, settings = read_extended(raw, {"sweep": lambda part: part, "project": values.path, **RUNNER_KEYS})
-    if "project" in own:
-        settings = overridden(read_project_file(own["project"]), settings)
-    runner, overrides = read_runner(own, overrides)
-    typed = _distinct([axis for override in overrides for axis in read_axes(_pair(override), out)])
-    written = _distinct(list(read_axes(own["sweep"], out))) if "sweep" in own else {}
+    own, rest = split_keys(read_migrated(file, "give a project file or a sweep file, in YAML", [*_OWN_KEYS]), _OWN_KEYS)
+    if "project" not in own:
+        return plan_sweep(project_file(rest, file.parent), {}, own, overrides, out)
+    base = read_project_file(own["project"])
+    return plan_sweep(base, read_settings(rest, base.home), own, overrides, out)
+
+
+def plan_sweep(
+    base: ProjectFile, settings: Settings, own: dict[str, Any], overrides: Sequence[str], out: Path
+) -> Sweep:
+    """`settings` hold for every job, and `own` are a sweep file's own keys."""
+    (runner, overrides), places = read_runner(own, overrides), Places(base.home, out.resolve())
+    typed = _distinct([axis for override in overrides for axis in read_axes(_pair(override), places)])
+    written = _distinct(list(read_axes(own["sweep"], places))) if "sweep" in own else {}
     axes = list(({key: Axis(axis.key, axis.choices, True) for key, axis in written.items()} | typed).values())
     if (count := math.prod(len(axis.choices) for axis in axes)) > MAX_JOBS:
         raise InputError(f"The sweep has {count} jobs, and the limit is {MAX_JOBS}; split it, or try fewer values.")
     combinations = [
-        _combine(settings, list(zip(axes, chosen, strict=True)), out)
+        _combine(base, settings, list(zip(axes, chosen, strict=True)), out)
         for chosen in itertools.product(*(axis.choices for axis in axes))
     ]
     faults = [each.project for each in combinations if isinstance(each.project, InputError)]
     if len(faults) == count:
         raise faults[0]
-    return Sweep([axis.key for axis in axes if axis.swept], combinations, runner)
+    return Sweep([axis.key for axis in axes if axis.swept], combinations, runner, base.paths)
 
 
 def _pair(override: str) -> Raw:
-    key, equals, value = override.lstrip("+").partition("=")
-    if not equals:
+    key, equals, value = override.partition("=")
+    if not equals and not key.startswith("~"):
         raise InputError(f"{override!r} is not a setting; write KEY=A,B with no spaces, such as motion.fps=24,30.")
-    return Raw("", {key: value}, Path.cwd())
+    keep_as_text(pair := {key: value})
+    return Raw("", pair, Path.cwd())
 
 
 def _distinct(axes: list[Axis]) -> dict[str, Axis]:
@@ -73,21 +88,35 @@ def _distinct(axes: list[Axis]) -> dict[str, Axis]:
     return found
 
 
-def _combine(settings: Settings, chosen: list[tuple[Axis, Choice]], out: Path) -> Combination:
-    swept = {axis.key: choice.value for axis, choice in chosen if axis.swept}
+def _combine(base: ProjectFile, settings: Settings, chosen: list[tuple[Axis, Choice]], out: Path) -> Combination:
+    settings = overridden(settings, {key: value for _, choice in chosen for key, value in choice.settings.items()})
+    folders = [path.parent for path in _paths([base.settings, settings])]
+    swept = {
+        axis.key: choice.value if isinstance(choice.value, Path) else without_folders(choice.value, folders)
+        for axis, choice in chosen
+        if axis.swept
+    }
     words = [value.stem if isinstance(value, Path) else value for value in swept.values()]
     label = "-".join(re.sub(r"\W+", "_", word).strip("_")[:WORD_LENGTH] or "none" for word in words) or "job"
-    mark = digest_json({leaf_key(key): _from(out, value) for key, value in swept.items()})[:6]
+    mark = digest_json({leaf_key(axis.key): _from(out, choice.value) for axis, choice in chosen if axis.swept})[:6]
     name = f"{label.encode()[:NAME_BYTES].decode(errors='ignore')}-{mark}"
     shown = {key: _from(Path.cwd(), value) for key, value in swept.items()}
-    changes = {key: value for _, choice in chosen for key, value in choice.settings.items()}
     try:
-        return Combination(name, shown, compose_project(overridden(settings, changes)))
+        return Combination(name, shown, compose_project(base, settings), folders)
     except InputError as error:
-        return Combination(name, shown, error)
+        return Combination(name, shown, error, folders)
+
+
+def _paths(value: object) -> Iterator[Path]:
+    match value:
+        case Path():
+            yield value
+        case PatchConfig(vertices=Path() as selection):
+            yield selection
+        case dict() | list() | tuple():
+            for item in value.values() if isinstance(value, dict) else value:
+                yield from _paths(item)
 
 
 def _from(folder: Path, value: str | Path) -> str:
-    if isinstance(value, Path) and value.drive == folder.drive:
-        return Path(os.path.relpath(value, folder)).as_posix()
-    return str(value)
+    return portable_path(value, folder) if isinstance(value, Path) else value

@@ -10,7 +10,6 @@ from typing import Any
 
 import uvicorn
 
-from vidanimator.engine.importing import import_task
 from vidanimator.engine.server import prefect_api
 from vidanimator.engine.store.lease import open_store
 from vidanimator.errors import InputError
@@ -19,10 +18,13 @@ from vidanimator.project.checks import check_folder
 from vidanimator.server.app import PAGE, create_app
 from vidanimator.server.session.document import Document
 from vidanimator.server.session.studio import Studio
-from vidanimator.server.session.work import whole_project
+from vidanimator.tasks.capture import capture
+from vidanimator.tasks.detect import detect
+from vidanimator.tasks.polish import polish
+from vidanimator.tasks.weights import weights
 
 USUAL_PORT = 8750
-FIRST_TASKS = ("detect", "capture", "polish")
+FIRST_TASKS = (detect, weights, capture, polish)
 GRACE = 1  # seconds that open requests get to finish
 
 
@@ -46,10 +48,9 @@ def serve(file: Path, port: int | None, announce: Callable[[str], None]) -> None
         raise InputError(f"{file} is not a project file; give one that ends in .yaml, and upload the rest in the page.")
     check_folder(file.parent, "vidanimator studio ")
     document = Document(file)
-    artifacts = whole_project(document.settings).artifacts
+    artifacts = document.project.artifacts
     check_folder(artifacts, "artifacts: ")
     with listen(port, USUAL_PORT) as listener, open_store(artifacts) as store:
-        import_task("vidanimator.tasks.weights")  # before any request, since SciPy fails while torch is half imported
         threading.Thread(target=_warm_up, args=[store.scratch], daemon=True).start()
         server = Server(Studio(document, store))
         announce(f"http://{LOOPBACK}:{listener.getsockname()[1]}/")
@@ -60,5 +61,5 @@ def _warm_up(scratch: Path) -> None:
     """Start Prefect and load the libraries while the user looks for their files."""
     with suppress(InputError), prefect_api(scratch):  # the first job reports a server that does not answer
         for task in FIRST_TASKS:
-            import_task(f"vidanimator.tasks.{task}")
+            task.import_libraries()
         gc.freeze()  # or a full collection would go through all of its objects, in the middle of an edit

@@ -83,11 +83,18 @@ class Options(Message):
     layout: str
 
 
+class Notice(Message):
+    id: int
+    text: str
+
+
 class State(Message):
     epoch: str  # of this run of the server
     revision: int
     file: str
     problem: str | None
+    notice: Notice | None
+    on_trial: bool  # whether a new video or character is shown that is not yet saved
     source: Source | None
     character: str | None
     options: Options

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from vidanimator.conf.schema.spelling import nearest_name
 from vidanimator.errors import InputError
-from vidanimator.project.checks import check_folder
-from vidanimator.project.folder import write_files
-from vidanimator.project.values import nearest_name
+from vidanimator.project.folder import OutputFolder
 from vidanimator.study.platform_export import read_platform_export
 from vidanimator.study.questionnaire import RESPONSES_FILE, STUDY_FILE, Questionnaire, read_questionnaire
 from vidanimator.study.ratings import Collected, from_sittings
@@ -20,15 +19,13 @@ def analyse_study(
     source: Path, out: Path, built: Path | None, exclude: Sequence[str]
 ) -> tuple[dict[str, Any], list[Path]]:
     """The summary and the files written. `built` is the study's folder, for a survey platform's export."""
-    check_folder(out, "-o ")
     source = source / RESPONSES_FILE if source.is_dir() else source
     collected = _collect(source, built)
     known = {name.casefold(): name for name in collected.participants}
     for name in exclude:
         if known and name.casefold() not in known:
-            raise InputError(
-                f"{source} has no participant {name!r}; the nearest id is {nearest_name(name, known.values())}."
-            )
+            hint = f"the nearest id is {near}" if (near := nearest_name(name, known.values())) else "check the id"
+            raise InputError(f"{source} has no participant {name!r}; {hint}.")
     excluded = sorted({known[name.casefold()] for name in exclude if known})
     summary, files = analysis_files(collected.without(excluded), excluded, source.name)
     if not summary["participants"]:
@@ -36,7 +33,8 @@ def analyse_study(
     for name in list(files):
         if (out / name).exists() and (out / name).samefile(source):
             raise InputError(f"{source} is the input, and a result would replace it; choose another folder with -o.")
-    write_files(out, files)
+    # An earlier list of participants may hold people who are now left out.
+    OutputFolder(out).write(files, instead_of=["participants.csv"])
     return summary, [out / name for name in files]
 
 

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from vidanimator.conf.schema import Project
+from vidanimator.conf.schema import readers
+from vidanimator.conf.schema.project import Project
+from vidanimator.conf.schema.readers import Raw, Reader
+from vidanimator.engine.jobs import Runner
 from vidanimator.errors import InputError
-from vidanimator.project import values
 from vidanimator.project.compose import compose_project
-from vidanimator.project.project_file import read_project_file, read_yaml
-from vidanimator.project.runner import RUNNER_KEYS, Runner, read_runner
-from vidanimator.project.settings import Settings, overridden, read_extended, read_overrides, read_settings
-from vidanimator.project.values import Raw, Reader
+from vidanimator.project.overrides import read_overrides
+from vidanimator.project.project_file import ProjectFile, project_file, read_migrated, read_project_file, split_keys
+from vidanimator.project.runner import RUNNER_KEYS, read_runner
+from vidanimator.project.settings import Settings, overridden, read_settings
 from vidanimator.study.questionnaire import METHODS, WORDING, Background, Questionnaire
 
 DEFAULT_TITLE = "How well do these characters move?"
@@ -36,8 +38,9 @@ class Study:
 
 
 def read_study(file: Path, overrides: Sequence[str] = ()) -> Study:
-    raw = read_yaml(file, "give a study file, in YAML, with a list of cases")
-    own, shared = read_extended(raw, _STUDY_KEYS)
+    raw = read_migrated(file, "give a study file, in YAML, with a list of cases", [*_STUDY_KEYS])
+    own, rest = split_keys(raw, _STUDY_KEYS)
+    shared = project_file(rest, file.parent)
     if not own.get("cases"):
         raise raw.error(
             "the study has no cases; list them under `cases`, each with a category, a video and a character"
@@ -57,31 +60,36 @@ def read_study(file: Path, overrides: Sequence[str] = ()) -> Study:
     return Study(questionnaire, cases, runner)
 
 
-def _case(raw: Raw, shared: Settings, conditions: Mapping[str, Settings], typed: Settings) -> Case:
+def _case(raw: Raw, shared: ProjectFile, conditions: Mapping[str, Settings], typed: Settings) -> Case:
     if not isinstance(raw.value, Mapping):
         raise raw.refuse("give keys and values, such as {category: humanoid, project: hero.yaml}")
-    own, settings = read_extended(raw, _CASE_KEYS)
+    own, rest = split_keys(raw, _CASE_KEYS)
+    file = read_project_file(own["project"]) if "project" in own else shared
+    if file is not shared and shared.defaults:
+        raise raw.error(f"{raw.key} has a project, so the study's defaults list would not reach it; move it there")
+    settings = read_settings(rest, file.home)
     if "category" not in own:
         raise raw.error(f"{raw.key} has no category; add one, such as humanoid")
     base: Settings = {}
     # What the study sets for all cases comes after a case's project, so that they share one look.
-    for layer in read_project_file(own["project"]) if "project" in own else {}, shared, settings, typed:
+    for layer in {} if file is shared else shared.settings, settings, typed:
         base = overridden(base, layer)
-    sizes = {"render.size": (shared | settings | typed).get("render.size") or PANE_HEIGHT, "outputs": ["glb"]}
+    sizes = {"render.size": (shared.settings | settings | typed).get("render.size") or PANE_HEIGHT, "outputs": ("glb",)}
     projects = {}
     for method in METHODS:
         chosen = overridden(overridden(base, conditions.get(method, {})), own.get(method, {}))
         try:
-            projects[method] = compose_project(overridden(chosen, sizes))
+            projects[method] = compose_project(file, overridden(chosen, sizes))
+            name = f"{projects[method].character.file.stem}-{projects[method].video.file.stem}"
         except InputError as error:
             raise raw.error(f"{raw.key}: {str(error).removesuffix('.')}") from None
     one, other = projects.values()
-    if not one.source_is_video:
-        raise raw.error(f"{raw.key} has no video to show in the centre; give one in place of {one.video.path.name}")
+    if not one.video.is_video:
+        raise raw.error(f"{raw.key} has no video to show in the centre; give one in place of {one.video.file.name}")
     for section in "video", "camera", "artifacts":
         if getattr(one, section) != getattr(other, section):
             raise raw.error(f"the two sides of {raw.key} differ in {section}, which they share; set it for both")
-    return Case(own.get("name", f"{one.character.path.stem}-{one.video.path.stem}"), own["category"], projects)
+    return Case(own.get("name", name), own["category"], projects)
 
 
 def _condition(raw: Raw) -> Settings:
@@ -90,21 +98,17 @@ def _condition(raw: Raw) -> Settings:
     return read_settings(raw)
 
 
-def _numbered(raw: Raw, noun: str) -> list[Raw]:
-    return [raw.part(f"{noun} {n}", item.value) for n, item in enumerate(values.items(raw), 1) if not item.is_null]
-
-
 def _background(raw: Raw) -> list[Background]:
     questions = []
-    for item in _numbered(raw, "background question"):
-        readers: dict[str, Reader] = {
-            "question": values.text,
-            "kind": values.one_of("choice", "number", "text"),
-            "options": lambda part: list(dict.fromkeys(map(values.text, values.items(part)))),
-            "min": values.number(),
-            "max": values.number(),
+    for item in readers.numbered(raw, "background question"):
+        fields: dict[str, Reader] = {
+            "question": readers.text,
+            "kind": readers.one_of("choice", "number", "text"),
+            "options": lambda part: list(dict.fromkeys(map(readers.text, readers.items(part)))),
+            "min": readers.number(),
+            "max": readers.number(),
         }
-        given: dict[str, Any] = values.record(item, readers, ["question"])
+        given: dict[str, Any] = readers.record(item, fields, ["question"])
         if (given.setdefault("kind", "choice" if "options" in given else "text") == "choice") != bool(
             given.get("options")
         ):
@@ -124,14 +128,14 @@ def _check_distinct(raw: Raw, names: list[str], fault: str, remedy: str) -> None
 
 
 _CONDITIONS: dict[str, Reader] = dict.fromkeys(METHODS, _condition)
-_CASE_KEYS: dict[str, Reader] = {"name": values.text, "category": values.text, "project": values.path, **_CONDITIONS}
+_CASE_KEYS: dict[str, Reader] = {"name": readers.text, "category": readers.text, "project": readers.path, **_CONDITIONS}
 _STUDY_KEYS: dict[str, Reader] = {
-    "title": values.text,
-    "seed": values.whole_number(0, 2**53),
-    "consent": values.text,
+    "title": readers.text,
+    "seed": readers.whole_number(0, 2**53),
+    "consent": readers.text,
     "background": _background,
-    "wording": lambda raw: values.record(raw, dict.fromkeys(WORDING, values.text)),
-    "conditions": lambda raw: values.record(raw, _CONDITIONS),
-    "cases": lambda raw: _numbered(raw, "case"),
+    "wording": lambda raw: readers.record(raw, dict.fromkeys(WORDING, readers.text)),
+    "conditions": lambda raw: readers.record(raw, _CONDITIONS),
+    "cases": lambda raw: readers.numbered(raw, "case"),
     **RUNNER_KEYS,
 }

@@ -19,6 +19,10 @@ export function Notices() {
     const timer = setTimeout(dismiss, GOOD_NEWS);
     return () => clearTimeout(timer);
   }, [shown]);
+  const fromServer = project.value.notice;
+  useEffect(() => {
+    if (fromServer) notice.value = { text: fromServer.text, bad: true };
+  }, [fromServer?.id]);
   return (
     <div class="notices">
       {lasting && (

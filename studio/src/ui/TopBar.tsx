@@ -14,6 +14,7 @@ function status() {
   if (project.value.problem) return { icon: CircleAlert, text: "Cannot save", tone: "bad" };
   if (unsaved.value) return { icon: LoaderCircle, text: "Saving…", tone: "busy" };
   if (busy) return { icon: LoaderCircle, text: `${busy === edits ? "Updating" : doing(busy.stage)}…`, tone: "busy" };
+  if (project.value.on_trial) return { icon: CircleAlert, text: "Saved once it is captured", tone: "" };
   if (fetching.value) return { icon: LoaderCircle, text: "Updating…", tone: "busy" };
   return { icon: Check, text: source.value || project.value.character ? "Saved" : "Saves as you go", tone: "" };
 }

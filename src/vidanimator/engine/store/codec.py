@@ -1,33 +1,31 @@
-"""Frozen dataclasses to and from a JSON tree and an npz of their arrays. Nothing is pickled."""
+"""Frozen dataclasses to and from a JSON tree and a list of their arrays. Nothing is pickled."""
 
 import dataclasses
 import importlib
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-ARRAYS = "arrays.npz"
 
+def encode_value(value: object) -> tuple[Any, list[np.ndarray]]:
+    """The tree names each array by its place in the list."""
+    arrays: list[np.ndarray] = []
 
-def write_value(value: object, folder: Path) -> Any:
-    """Save the arrays of `value` in `folder`, and return the JSON tree that names them."""
-    arrays: dict[str, Any] = {}
-
-    def name(array: np.ndarray) -> str:
-        arrays[label := f"a{len(arrays)}"] = array
-        return label
+    def place(array: np.ndarray) -> int:
+        arrays.append(array)
+        return len(arrays) - 1
 
     def encode(item: object) -> Any:
         match item:
             case np.ndarray():
-                return {"array": name(item)}
+                return {"array": place(item)}
             case np.generic():
                 return item.item()
             case None | bool() | int() | float() | str():
                 return item
             case bytes():
-                return {"bytes": name(np.frombuffer(item, np.uint8))}
+                return {"bytes": place(np.frombuffer(item, np.uint8))}
             case tuple():
                 return [encode(part) for part in item]
             case list():
@@ -39,22 +37,18 @@ def write_value(value: object, folder: Path) -> Any:
         fields = {field.name: encode(getattr(item, field.name)) for field in dataclasses.fields(item) if field.init}
         return {"module": type(item).__module__, "class": type(item).__name__, "fields": fields}
 
-    tree = encode(value)
-    np.savez(folder / ARRAYS, allow_pickle=False, **arrays)
-    return tree
+    return encode(value), arrays
 
 
-def read_value(tree: Any, folder: Path) -> Any:
-    """The value that `write_value` saved."""
-
+def decode_value(tree: Any, array: Callable[[int], np.ndarray]) -> Any:
     def decode(item: Any) -> Any:
         match item:
             case list():
                 return tuple(map(decode, item))
-            case {"array": label}:
-                return arrays[label]
-            case {"bytes": label}:
-                return arrays[label].tobytes()
+            case {"array": place}:
+                return array(place)
+            case {"bytes": place}:
+                return array(place).tobytes()
             case {"list": parts}:
                 return list(decode(parts))
             case {"dict": pairs}:
@@ -63,8 +57,7 @@ def read_value(tree: Any, folder: Path) -> Any:
                 return _dataclass(module, name)(**{field: decode(part) for field, part in fields.items()})
         return item
 
-    with np.load(folder / ARRAYS) as arrays:
-        return decode(tree)
+    return decode(tree)
 
 
 def _dataclass(module: str, name: str) -> Any:

@@ -1,7 +1,4 @@
-"""128-bit digests of bytes, files and plain data.
-
-XXH3 reads at the speed of the disk, so every run hashes its videos and models afresh and trusts no timestamp.
-"""
+"""128-bit digests of bytes, files and plain data. XXH3 reads at the speed of the disk."""
 
 import hashlib
 import json

@@ -1,6 +1,7 @@
 """Where things lie in a store. Only names of these shapes are the store's own; it touches nothing else.
 
 <stage>/<key>.entry/   a result
+.notes/<key>.entry/    what a run found, by which the next one finds its results
 .locks/<key>.lock      held while that result is computed
 .locks/gate.lock       held while a run claims a key, and while results are removed
 .runs/<id>.run/        a run's unfinished results, the keys that it claims, and the lock that shows it lives
@@ -13,7 +14,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 _DIGEST = "[0-9a-f]" * 32
-ALIVE, CLAIMS = "alive.lock", "claims.txt"
+ALIVE, CLAIMS, NOTES = "alive.lock", "claims.txt", ".notes"
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,15 @@ from typing import Any
 import numpy as np
 from fastapi import APIRouter, HTTPException
 
+from vidanimator.conf.schema import readers
+from vidanimator.conf.schema.patches import PatchConfig, read_patch
 from vidanimator.edits.mirror import mirror_motion_patch
 from vidanimator.edits.patches import MotionPatch, RigPatch
 from vidanimator.errors import InputError
 from vidanimator.model.human.joints import JOINTS
 from vidanimator.model.roles import twin_role
-from vidanimator.project import values
+from vidanimator.project.atomic_files import Files
 from vidanimator.project.checks import TIME_SLACK
-from vidanimator.project.folder import Files
-from vidanimator.project.patches import ListedPatch, patch_data
-from vidanimator.project.settings import read_overrides
 from vidanimator.server.messages import EditChange, JointMove, MotionEdit, Relabelling, State
 from vidanimator.server.routes.access import Open
 from vidanimator.server.routes.merging import Patches, with_patch
@@ -67,7 +66,7 @@ def move_joint(studio: Open, edit: JointMove) -> State:
 @routes.post("/{edit}/mirror")
 def mirror_edit(studio: Open, edit: str) -> State:
     with studio.editing():
-        patch = studio.project.patches[_index(studio, edit)].patch
+        patch = studio.document.project.patches[_index(studio, edit)].patch
         if isinstance(patch, RigPatch):
             editor = _editor(studio)
             _add(studio, [editor.mirrored(patch)], editor.files)
@@ -79,10 +78,10 @@ def mirror_edit(studio: Open, edit: str) -> State:
 @routes.patch("/{edit}")
 def change_edit(studio: Open, edit: str, change: EditChange) -> State:
     with studio.editing():
-        patches, index = studio.project.patches, _index(studio, edit)
+        patches, index = studio.document.project.patches, _index(studio, edit)
         listed, verb = patches[index], "Fade"
         if change.blend is not None:
-            listed = _read(patch_data(listed) | {"blend": change.blend})
+            listed = _read(listed.given() | {"blend": change.blend})
         if change.enabled is not None:
             listed, verb = replace(listed, enabled=change.enabled), "Switch on" if change.enabled else "Switch off"
         _save(studio, f"{verb} “{title(listed.patch)}”", (*patches[:index], listed, *patches[index + 1 :]))
@@ -92,18 +91,18 @@ def change_edit(studio: Open, edit: str, change: EditChange) -> State:
 @routes.delete("/{edit}")
 def delete_edit(studio: Open, edit: str) -> State:
     with studio.editing():
-        patches, index = studio.project.patches, _index(studio, edit)
+        patches, index = studio.document.project.patches, _index(studio, edit)
         _save(studio, f"Delete “{title(patches[index].patch)}”", patches[:index] + patches[index + 1 :])
     return describe(studio)
 
 
-def _read(data: dict[str, Any]) -> ListedPatch:
+def _read(data: dict[str, Any]) -> PatchConfig:
     """By the reader of project files, so that what is saved is sure to load."""
-    return read_overrides({"patches": [data]})["patches"][0]
+    return read_patch(readers.Raw("the edit", data, Path()))
 
 
 def _joint(name: str) -> str:
-    return values.one_of(*JOINTS)(values.Raw("The part", name, Path()))
+    return readers.one_of(*JOINTS)(readers.Raw("The part", name, Path()))
 
 
 def _is_sided(patch: Any) -> bool:
@@ -111,7 +110,7 @@ def _is_sided(patch: Any) -> bool:
 
 
 def _index(studio: Studio, edit: str) -> int:
-    if edit not in (ids := patch_ids(studio.project.patches)):
+    if edit not in (ids := patch_ids(studio.document.project.patches)):
         raise HTTPException(409, "That edit has since been changed or deleted.")
     return ids.index(edit)
 
@@ -125,9 +124,9 @@ def _editor(studio: Studio, character: str | None = None) -> RigEditor:
 
 
 def _add(studio: Studio, new: Sequence[Any], files: Files | None = None, label: str | None = None) -> None:
-    patches = functools.reduce(with_patch, map(ListedPatch, new), studio.project.patches)
+    patches = functools.reduce(with_patch, map(PatchConfig.of, new), studio.document.project.patches)
     _save(studio, label or title(new[0]), patches, files)
 
 
 def _save(studio: Studio, label: str, patches: Patches, files: Files | None = None) -> None:
-    studio.document.change(label, lambda settings: settings | {"patches": patches}, files)
+    studio.document.change(label, {"patches": patches}, files)

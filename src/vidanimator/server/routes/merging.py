@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from vidanimator.conf.schema.patches import PatchConfig
 from vidanimator.edits.patches import WIDEST_SPREAD, JointPatch, OffsetPatch, PosePatch, ReachPatch, SpreadPatch, Triple
 from vidanimator.edits.pose import AXES
 from vidanimator.model.roles import twin_role
-from vidanimator.project.patches import ListedPatch
 
-Patches = tuple[ListedPatch, ...]
+Patches = tuple[PatchConfig, ...]
 DECIMALS = 4  # of a degree or a metre
 
 
-def with_patch(patches: Patches, new: ListedPatch) -> Patches:
+def with_patch(patches: Patches, new: PatchConfig) -> Patches:
     """It may merge with the last patch, or with the one before if the last is that one's twin."""
     added: Any = new.patch
     for index in range(len(patches) - 1, max(len(patches) - 3, -1), -1):
@@ -23,7 +23,7 @@ def with_patch(patches: Patches, new: ListedPatch) -> Patches:
         if type(old) is not type(added) or not patches[index].enabled or not hasattr(old, "joint"):
             break
         if old.joint == added.joint and (merged := _merged(old, added)):
-            kept = () if _does_nothing(merged) else (replace(patches[index], patch=merged),)
+            kept = () if _does_nothing(merged) else (PatchConfig.of(merged, note=patches[index].note),)
             return (*patches[:index], *kept, *patches[index + 1 :])
         if old.joint == added.joint or old.joint != twin_role(added.joint):
             break

@@ -6,14 +6,15 @@ import numpy as np
 from fastapi import APIRouter, HTTPException
 from scipy.spatial.transform import Rotation
 
-from vidanimator.conf.schema import OUTPUT_FILES
+from vidanimator.conf.schema.project import OUTPUT_FILES, Project
 from vidanimator.edits.reach import HINGES
 from vidanimator.errors import InputError
 from vidanimator.formats.mesh_files import MESH_SUFFIXES
 from vidanimator.model.axes import ORIENTATIONS
 from vidanimator.model.human.joints import JOINTS, PARENTS
 from vidanimator.project import checks
-from vidanimator.project.settings import Settings, overridden, read_overrides
+from vidanimator.project.overrides import read_overrides
+from vidanimator.project.settings import Unresolved
 from vidanimator.render.settings import ASPECTS, CAMERAS, SCENES
 from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO
 from vidanimator.server.messages import Catalogue, SettingsChange, State
@@ -22,7 +23,6 @@ from vidanimator.server.session.listing import plain_name
 from vidanimator.server.session.media import UPLOAD_LIMIT
 from vidanimator.server.session.state import describe
 from vidanimator.server.session.studio import EXPORT
-from vidanimator.server.session.work import whole_project
 
 LONGEST_WAIT = 10.0  # seconds for which a request for news is held
 # None of these names a file.
@@ -56,7 +56,6 @@ def catalogue() -> Catalogue:
 @routes.get("/state")
 def state(studio: Open, epoch: str = "", revision: int = 0) -> State:
     """Answers as soon as the state is not the one that the page already has."""
-    studio.refresh()
     studio.wait(epoch, revision, LONGEST_WAIT)
     return describe(studio)
 
@@ -64,40 +63,42 @@ def state(studio: Open, epoch: str = "", revision: int = 0) -> State:
 @routes.patch("/settings")
 def change_settings(studio: Open, change: SettingsChange) -> State:
     values = read_overrides(change.values)
+    if any(isinstance(value, Unresolved) for value in values.values()):
+        raise InputError("A reference cannot be set from the studio; set it in the project file.")
     if unknown := values.keys() - SETTABLE:  # the keys as read, since `scene` can stand for `scene.path`
         raise InputError(f"{min(unknown)} cannot be set from the studio; set it in the project file.")
 
-    def changed(settings: Settings) -> Settings:
-        project = whole_project(settings := overridden(settings, values))
+    def check(project: Project) -> None:
         if any(key.startswith("video.") for key in values):
             checks.check_times(project)
-        return settings
 
-    with studio.editing() as document:
-        document.change(change.label, changed)
+    if values.keys() & {"character.up", "character.forward"}:
+        values["character.guessed_for"] = None
+    with studio.editing() as draft:
+        draft.change(change.label, values, check)
     return describe(studio)
 
 
 @routes.post("/character/turn")
 def turn_character(studio: Open, axis: Literal["x", "y", "z"], quarters: int) -> State:
     """Turn the character as it is shown, by quarter turns about one of the world's axes."""
-    with studio.editing() as document:
-        settings, shown = document.settings, studio.results.get("character")
-        axes = settings.get("character.up"), settings.get("character.forward")
+    with studio.editing() as draft:
+        shown, axes = studio.results.get("character"), (studio.project.character.up, studio.project.character.forward)
         if axes not in ORIENTATIONS:
             if shown is None:
                 raise InputError("The character is still being read; turn it once it shows.")
             axes = (character := shown.load()).up, character.forward
         turned = Rotation.from_euler(axis, 90 * quarters, degrees=True).as_matrix() @ ORIENTATIONS[axes]
         up, forward = next(pair for pair, turn in ORIENTATIONS.items() if np.allclose(turn, turned))
-        document.change("Turn the character", lambda old: old | {"character.up": up, "character.forward": forward})
+        chosen = {"character.up": up, "character.forward": forward, "character.guessed_for": None}
+        draft.change("Turn the character", chosen)
     return describe(studio)
 
 
 @routes.post("/history/{direction}")
 def travel(studio: Open, direction: Literal["undo", "redo"]) -> State:
-    with studio.editing() as document:
-        document.undo() if direction == "undo" else document.redo()
+    with studio.editing() as draft:
+        draft.undo() if direction == "undo" else draft.document.redo()
     return describe(studio)
 
 

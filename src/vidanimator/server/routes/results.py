@@ -11,9 +11,8 @@ from fastapi import APIRouter, HTTPException, Response
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse
 
-from vidanimator.conf.schema import OUTPUT_FILES
+from vidanimator.conf.schema.project import OUTPUT_FILES
 from vidanimator.formats.gltf.writer import write_mesh_glb
-from vidanimator.project.render_settings import render_settings
 from vidanimator.render.looks import Look
 from vidanimator.render.side_by_side import split_picture
 from vidanimator.render.staging import Staging, stage
@@ -21,7 +20,7 @@ from vidanimator.server.messages import Message
 from vidanimator.server.routes import payloads
 from vidanimator.server.routes.access import Open, offered
 from vidanimator.server.session.studio import Studio
-from vidanimator.server.session.work import PREVIEW_FILE
+from vidanimator.tasks.preview import PREVIEW_FILE
 
 MP4, GLB = "video/mp4", "model/gltf-binary"
 
@@ -55,7 +54,7 @@ def source(studio: Open, key: str) -> FileResponse:
     with studio.news:
         if not (shown := studio.source) or shown.key != key or not shown.aspect:
             raise HTTPException(404, "That is not this project's video.")
-        return FileResponse(studio.project.video.path, media_type=MP4)
+        return FileResponse(studio.project.video.file, media_type=MP4)
 
 
 @routes.get("/preview/{key}")
@@ -110,7 +109,11 @@ def backdrop(studio: Open, animation: str) -> Response:
 def download(studio: Open, output: str, key: str) -> FileResponse:
     if output not in OUTPUT_FILES:
         raise HTTPException(404, "There is no such format.")
-    file = offered(studio, key, output).folder / OUTPUT_FILES[output]
+    entry = offered(studio, key, output)
+    studio.refresh()
+    if studio.results.get(output) != entry:
+        raise HTTPException(409, "The project or one of its files has changed since; ask for the download again.")
+    file = entry.folder / OUTPUT_FILES[output]
     if file.is_file():
         return FileResponse(file, filename=file.name)
     folder = Path(tempfile.mkdtemp(dir=studio.store.scratch))
@@ -120,7 +123,7 @@ def download(studio: Open, output: str, key: str) -> FileResponse:
 
 def _staging(studio: Studio, animation: str) -> tuple[Staging, tuple[int, int]]:
     with studio.news:
-        settings, video = render_settings(studio.project), studio.project.video.path
+        settings, video = studio.project.render_settings(), studio.project.video.file
     picture = settings.width, settings.height
     if settings.side_by_side:
         width, height = split_picture(picture, video)[1]

@@ -1,23 +1,28 @@
 """The project file that the studio edits, with its history. Every change starts from what the file holds."""
 
-import itertools
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from vidanimator.flows.partial import file_stamp
-from vidanimator.project.folder import Files, write_files
-from vidanimator.project.project_file import read_project_file, settings_text
-from vidanimator.project.settings import Settings
+from vidanimator.conf.schema.project import READERS, Project
+from vidanimator.conf.schema.readers import Raw
+from vidanimator.engine.keys import Digests, changed_files, file_digest
+from vidanimator.engine.store.digests import digest_bytes
+from vidanimator.engine.store.lease import Lease
+from vidanimator.project import saving
+from vidanimator.project.atomic_files import Files, write_files
+from vidanimator.project.compose import compose_project
+from vidanimator.project.migration import VERSION, file_version, migrate
+from vidanimator.project.project_file import REMEDY, ProjectFile, migrated, project_file
+from vidanimator.project.settings import Settings, displaced
+from vidanimator.project.yaml_file import header_comments, parse_yaml, read_yaml_bytes, yaml_text
 
 LONGEST_HISTORY = 500  # changes
-_HEADER = "# Saved by the VidAnimator studio. `vidanimator run` on this file gives the same animation.\n"
+KEPT_HISTORY = 1 << 20  # characters of the latest versions, which outlast a restart
+_NEW = f"# `vidanimator run` on this file gives the animation that the studio shows.\nversion: {VERSION}\n"
 
-
-@dataclass(frozen=True)
-class Version:
-    label: str  # of the change that lies between this version and the present
-    settings: Settings
+Version = tuple[str, str]  # the label of the change that lies between a version and the present, and its text
 
 
 class Document:
@@ -25,30 +30,58 @@ class Document:
 
     def __init__(self, file: Path) -> None:
         self.file, self.folder = file, file.parent
-        self._stamp = file_stamp(file)
-        self.settings: Settings = self._read() if self._stamp else {}
-        self._ours = False  # whether the file is as this object wrote it
         self.past: list[Version] = []
         self.future: list[Version] = []
+        self._digests: Digests = {file: file_digest(file)}
+        self._text = self._read() if file.exists() else _NEW
+        self.parsed, self.project = self._compose(self._text)
+        self._digests |= {path: file_digest(path) for path in self._other_files()}
+        self._tree: saving.CommentedMap | None = None  # of the text, once it has been needed
+        self._store: Lease | None = None
+
+    def keep_history_in(self, store: Lease) -> None:
+        """Take up the history that an earlier run of the studio left there."""
+        self._store = store
+        if kept := store.recall(["history", str(self.file)]):
+            self.past = [(label, text) for label, text in kept["past"]]
+            self.past += [("a change made outside the studio", kept["text"])] * (kept["text"] != self._text)
 
     def refresh(self) -> bool:
         """Take in a change that something else made to the file. One that cannot be read raises, and is left alone."""
-        stamp = file_stamp(self.file)
-        if not stamp or stamp == self._stamp:
+        if not self.file.exists() or not changed_files(self._digests):
             return False
-        settings = self._read()
-        self._stamp, self._ours = stamp, False
-        if settings != self.settings:
-            self._advance("a change made outside the studio", settings)
+        digests, text = {path: file_digest(path) for path in self._digests}, self._read()
+        self.parsed, project = self._compose(text)
+        if project != self.project:
+            self._remember("a change made outside the studio")
+        self._digests = {path: file_digest(path) for path in self._other_files()} | digests
+        self._text, self.project, self._tree = text, project, None
         return True
 
-    def change(self, label: str, edit: Callable[[Settings], Settings], files: Files | None = None) -> None:
-        """Save `edit` of the settings, after any `files` that the new ones name."""
-        self.refresh()
-        settings = {key: value for key, value in edit(self.settings).items() if value is not None and value != ()}
-        if settings != self.settings:
-            self._write(settings, files or {})
-            self._advance(label, settings)
+    def change(
+        self,
+        label: str,
+        settings: Settings,
+        files: Files | None = None,
+        check: Callable[[Project], None] = lambda project: None,
+    ) -> None:
+        """Save the settings, after any `files` that they name, unless `check` refuses the project that they make."""
+        tree, self._tree = self._tree or self._editable(), None  # it is edited in place, and that may yet fail
+        for key in sorted(displaced(settings) - {"patches"}, key=[*READERS].index):
+            saving.set_key(tree, key, saving.yaml_node(settings.get(key), self.folder))
+        if "patches" in settings:
+            saving.set_patches(tree, self.project.patches, settings["patches"], self.folder)
+        text = saving.dump(tree)
+        if list(settings) == ["patches"] and "${" not in text:  # an edit must not wait for Hydra
+            parsed, project = self.parsed, replace(self.project, **settings)
+        else:
+            parsed, project = self._compose(text)
+        check(project)
+        if project != self.project:
+            self._write(text, files or {})
+            self._remember(label)
+            self._text, self.parsed, self.project, self._tree = text, parsed, project, tree
+            self._keep_history()
 
     def undo(self) -> None:
         self._step(self.past, self.future)
@@ -57,35 +90,46 @@ class Document:
         self._step(self.future, self.past)
 
     def _step(self, source: list[Version], target: list[Version]) -> None:
-        self.refresh()
         if source:
-            self._write(source[-1].settings, {})
-            version = source.pop()
-            target.append(Version(version.label, self.settings))
-            self.settings = version.settings
+            label, text = source[-1]
+            composed = self._compose(text)
+            self._write(text, {})
+            source.pop()
+            target.append((label, self._text))
+            self._text, (self.parsed, self.project), self._tree = text, composed, None
+            self._keep_history()
 
-    def _advance(self, label: str, settings: Settings) -> None:
-        self.past.append(Version(label, self.settings))
-        del self.past[:-LONGEST_HISTORY]
-        self.future.clear()
-        self.settings = settings
+    def _remember(self, label: str) -> None:
+        self.past = [*self.past, (label, self._text)][-LONGEST_HISTORY:]
+        self.future = []
 
-    def _read(self) -> Settings:
-        return {key: value for key, value in read_project_file(self.file).items() if value is not None and value != ()}
+    def _keep_history(self) -> None:
+        if self._store:
+            latest = self.past[-(KEPT_HISTORY // len(self._text) + 1) :]
+            with suppress(OSError):  # the change itself is saved
+                self._store.note(["history", str(self.file)], {"text": self._text, "past": latest})
 
-    def _text(self, settings: Settings) -> bytes:
-        return (_HEADER + settings_text(settings, self.folder)).encode()
+    def _other_files(self) -> list[Path]:
+        """That composing reads: those of the defaults list, and the mesh that its axes were guessed for."""
+        settings = self.parsed.settings
+        mesh = settings.get("character.path") if settings.get("character.guessed_for") else None
+        return [*self.parsed.included, *([mesh] if isinstance(mesh, Path) else [])]
 
-    def _write(self, settings: Settings, files: Files) -> None:
-        write_files(self.folder, self._backup() | files | {self.file.name: self._text(settings)})
-        self._stamp, self._ours = file_stamp(self.file), True
+    def _read(self) -> str:
+        parse_yaml(content := read_yaml_bytes(self.file, REMEDY), self.file, REMEDY)
+        return yaml_text(content)
 
-    def _backup(self) -> Files:
-        """A copy of a file with comments, which saving would drop."""
-        if self._ours or not self.file.exists():
-            return {}
-        text = self.file.read_bytes()
-        if text == self._text(self.settings) or b"#" not in text.removeprefix(_HEADER.encode()):
-            return {}
-        names = (f"{self.file.stem}.backup-{number}{self.file.suffix}" for number in itertools.count(1))
-        return {next(name for name in names if not (self.folder / name).exists()): text}
+    def _compose(self, text: str) -> tuple[ProjectFile, Project]:
+        parsed = project_file(migrated(*parse_yaml(text.encode(), self.file, REMEDY), self.file), self.folder)
+        return parsed, compose_project(parsed, {})
+
+    def _editable(self) -> saving.CommentedMap:
+        raw = Raw("", tree := saving.load(self._text), self.folder, str(self.file))
+        if file_version(raw) < VERSION:
+            migrate(raw, header_comments(self._text))
+        saving.set_key(tree, "version", VERSION)
+        return tree
+
+    def _write(self, text: str, files: Files) -> None:
+        write_files(self.folder, files | {self.file.name: text.encode()})
+        self._digests[self.file] = digest_bytes(text.encode())

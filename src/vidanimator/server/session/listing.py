@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from vidanimator.conf.schema.patches import PatchConfig
 from vidanimator.edits.patches import (
     InterpolatePatch,
     JointPatch,
@@ -13,7 +14,6 @@ from vidanimator.edits.patches import (
     WeightPatch,
 )
 from vidanimator.engine.store.digests import digest_json
-from vidanimator.project.patches import ListedPatch, patch_data
 from vidanimator.server.messages import ListedEdit, Patch
 
 _PLAIN_NAMES = {
@@ -51,7 +51,7 @@ def title(patch: object) -> str:
     return f"Move the {plain_name(patch.joint)} joint"
 
 
-def patch_ids(patches: Sequence[ListedPatch]) -> list[str]:
+def patch_ids(patches: Sequence[PatchConfig]) -> list[str]:
     """Made of the contents and not of the place, so that a page that is behind cannot hit the wrong patch."""
     seen: Counter[str] = Counter()
     ids = []
@@ -62,14 +62,19 @@ def patch_ids(patches: Sequence[ListedPatch]) -> list[str]:
     return ids
 
 
-def list_edits(patches: Sequence[ListedPatch]) -> list[ListedEdit]:
+def list_edits(patches: Sequence[PatchConfig]) -> list[ListedEdit]:
     return [
         ListedEdit(
             id=name,
             title=title(listed.patch),
             note=listed.note,
             enabled=listed.enabled,
-            patch=Patch(**{key: value for key, value in patch_data(listed).items() if key in Patch.model_fields}),
+            patch=_shown(listed),
         )
         for name, listed in zip(patch_ids(patches), patches, strict=True)
     ]
+
+
+def _shown(listed: PatchConfig) -> Patch:
+    keys = vars(listed.patch) | {"kind": listed.kind}
+    return Patch.model_validate({key: value for key, value in keys.items() if key in Patch.model_fields})

@@ -56,7 +56,7 @@ def accept_source(file: Path) -> Path:
     """Check the video or BVH file in a staging folder, and say where it has gone."""
     if file.suffix.lower() in (*MESH_SUFFIXES, ".zip"):
         raise InputError(f"{file.name} is not a video; drop a mesh on the character's side.")
-    describe_file(file, ())
+    describe_file(file, None)
     return _keep(file.parent, digest_file(file), file)
 
 

@@ -3,9 +3,9 @@
 import functools
 from pathlib import Path
 
-from vidanimator.conf.schema import Project
+from vidanimator.conf.schema.project import Project
+from vidanimator.engine.keys import file_digest
 from vidanimator.engine.store.digests import digest_json
-from vidanimator.flows.partial import file_stamp
 from vidanimator.formats.bvh.clips import read_bvh
 from vidanimator.formats.obj.sequence import list_sequence
 from vidanimator.formats.video.reader import probe_video
@@ -13,16 +13,16 @@ from vidanimator.server.messages import Source
 
 
 def describe_source(project: Project) -> Source:
-    path = project.video.path
-    if project.source_is_sequence:
+    path = project.video.file
+    if project.video.is_sequence:
         duration = len(list_sequence(path)[1]) / project.motion.fps
         return Source(name=path.name, key=digest_json(str(path)), duration=duration, aspect=None)
-    return describe_file(path, file_stamp(path), tuple((project.video.joints or {}).items()))
+    return describe_file(path, file_digest(path), tuple((project.video.joints or {}).items()))
 
 
 @functools.lru_cache(maxsize=16)
-def describe_file(path: Path, stamp: tuple[int, ...], joints: tuple[tuple[str, str], ...] = ()) -> Source:
-    key = digest_json([str(path), stamp])
+def describe_file(path: Path, digest: str | None, joints: tuple[tuple[str, str], ...] = ()) -> Source:
+    key = digest_json([str(path), digest])
     if path.suffix.lower() == ".bvh":
         motion = read_bvh(path, dict(joints) or None)
         return Source(name=path.name, key=key, duration=motion.frames / motion.fps, aspect=None)

@@ -4,9 +4,10 @@ import os
 import re
 
 from vidanimator.capture.choice import Spot as Chosen
-from vidanimator.conf.schema import AUTO, Project
+from vidanimator.conf.schema.character import AUTO
+from vidanimator.conf.schema.project import Project
 from vidanimator.engine.store.digests import digest_json
-from vidanimator.server.messages import JobState, Options, Spot, State
+from vidanimator.server.messages import JobState, Notice, Options, Spot, State
 from vidanimator.server.session.jobs import Job
 from vidanimator.server.session.listing import list_edits
 from vidanimator.server.session.media import MEDIA
@@ -24,12 +25,14 @@ def describe(studio: Studio) -> State:
             revision=studio.revision,
             file=os.fspath(document.file),
             problem=studio.problem,
+            notice=studio.notice and Notice(id=studio.notice.id, text=shortened(studio, studio.notice.text)),
+            on_trial=bool(studio.draft.trials),
             source=studio.source,
-            character=project.character.path.name if "character.path" in document.settings else None,
+            character=project.character.path.name if project.character.path else None,
             options=_options(project),
             edits=list_edits(project.patches),
-            undo=document.past[-1].label if document.past else None,
-            redo=document.future[-1].label if document.future else None,
+            undo=studio.draft.undo_label,
+            redo=document.future[-1][0] if document.future and not studio.draft.trials else None,
             jobs={name: _job(studio, job) for name, job in studio.jobs.items()},
             results={name: entry.key for name, entry in studio.results.items()},
             staging=digest_json(repr([project.scene, project.camera, project.render])),
@@ -46,17 +49,18 @@ def _job(studio: Studio, job: Job) -> JobState:
         stage=job.stage,
         fraction=job.fraction,
         error=job.error and shortened(studio, job.error),
-        warnings=[shortened(studio, warning) for warning in job.warnings],
+        warnings=[shortened(studio, warning) for warning in job.run.warnings],
     )
 
 
 def _options(project: Project) -> Options:
     video, motion, polish, render = project.video, project.motion, project.polish, project.render
+    character = project.character
     return Options(
         start=video.start,
         end=video.end,
         person=Spot(**vars(video.person)) if isinstance(video.person, Chosen) else None,
-        automatic_axes=project.character.up == project.character.forward == AUTO,
+        automatic_axes=bool(character.guessed_for) or character.up == character.forward == AUTO,
         in_place=motion.in_place,
         mirror=motion.mirror,
         loop=motion.loop,

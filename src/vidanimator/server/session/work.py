@@ -1,80 +1,83 @@
-"""What each of the studio's jobs asks of the stage graph."""
+"""What each of the studio's jobs asks of the flows."""
 
 from dataclasses import replace
-from pathlib import Path
 
-from vidanimator.conf.schema import Project
-from vidanimator.flows.graph import build_graph
+from vidanimator.conf.schema.project import Project
+from vidanimator.conf.schema.video import MotionConfig
+from vidanimator.engine.artifact import Outputs, collect
+from vidanimator.engine.launch import run_key
 from vidanimator.project import checks
-from vidanimator.project.compose import compose_project
-from vidanimator.project.settings import Settings
-from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO, sample_character
+from vidanimator.project.compose import check_together
+from vidanimator.runs.flows import capture_part, complete, rig_part, run_animate, run_capture, run_rig
+from vidanimator.runs.project import check_project
 from vidanimator.server.session.jobs import Job
-from vidanimator.tasks.execution import Stopped
-from vidanimator.tasks.step import Step
+from vidanimator.tasks.preview import preview
 
-PREVIEW_FILE = "preview.mp4"
 POLISH_DELAY = 0.4  # seconds for which polish leaves the processor to the browser, and to a further edit
 
 
-def whole_project(settings: Settings) -> Project:
-    """A sample stands in for a file that is yet to be chosen. Nothing asks for that branch of the graph."""
-    stand_ins = {"video.path": SAMPLE_VIDEO, "character.path": sample_character(SAMPLE_CHARACTERS[0])}
-    return compose_project(stand_ins | settings)
+def unedited_character(project: Project) -> Project:
+    return rig_part(replace(project, patches=(), outputs=()))
 
 
-def preview(job: Job, path: Path) -> None:
-    job.make(preview=Step("preview", "preview", {"path": path}, file=PREVIEW_FILE))
+def unedited_capture(project: Project) -> Project:
+    return capture_part(replace(project, motion=MotionConfig(project.motion.fps), patches=(), outputs=()))
 
 
-def prepare_character(job: Job, settings: Settings) -> None:
-    project = whole_project(settings)
-    checks.check_files(project)
-    stages = _stages(project)
-    job.make(character=stages["character"], predicted=stages["weights"])
+def unfilmed(project: Project) -> Project:
+    blank = Project()
+    return replace(project, scene=blank.scene, camera=blank.camera, render=blank.render, outputs=())
 
 
-def capture(job: Job, settings: Settings, only_stored: bool) -> None:
-    project = whole_project(settings)
-    checks.check_files(project)
-    checks.check_times(project)
-    stages = _stages(project)
-    targets = {"captured": stages["capture"]} | ({"people": stages["detect"]} if "detect" in stages else {})
-    if not job.plan(*targets.values()) and only_stored:
-        raise Stopped
-    job.complete(**targets)
+def convert_video(job: Job, project: Project) -> None:
+    def flow() -> Outputs:
+        return collect(preview=preview(project.video.file))
+
+    job.show(**complete(job.run, run_key("preview", project.video.file), flow, project, False, False))
+
+
+def prepare_character(job: Job, project: Project) -> None:
+    job.run.depend_on(project.character.path)
+    checks.check_character(project)
+    job.follows = {"character": "character", "weights": "predicted"}
+    run_rig(job.run, project)
+
+
+def capture(job: Job, project: Project, only_stored: bool) -> None:
+    job.run.depend_on(project.video.path)
+    checks.check_source(project)
+    job.follows, job.run.only_stored = {"detect": "people"}, only_stored
+    job.show(captured=run_capture(job.run, project)["clip"])
 
 
 def edit(job: Job, project: Project, has_motion: bool, has_rig: bool) -> None:
-    """First what the user is waiting to see, then polish, then the animation without any patch."""
-    checks.check_files(project)
-    stages = _stages(project)
-    targets = {"rig": stages["weight_edits"]} if has_rig else {}
-    if has_motion:
-        # Patches act before the playback options, so that is the motion on which they are made.
-        plain = replace(project, motion=replace(project.motion, in_place=False, mirror=False, loop=False))
-        targets["human"] = (stages if plain == project else _stages(plain))["pose_edits"]
-    if not (has_motion and has_rig):
-        job.make(**targets)
-        return
-    if not job.plan(*targets.values(), stages["polish"]):
-        switches = dict.fromkeys(("feet", "floor", "arms"), False)
-        unpolished = replace(stages["polish"], arguments={**stages["polish"].arguments, **switches})
-        job.plan(*targets.values(), unpolished, stages["polish"])
-        job.complete(**targets, animation=unpolished)
-        job.rest(POLISH_DELAY)
-    job.complete(**targets, animation=stages["polish"])
-    job.make(unedited=_stages(replace(project, patches=()))["polish"])
+    """The graph of the flow `animate`, outside Prefect, which takes longer to begin a run than an edit does."""
+
+    def flow() -> Outputs:
+        from vidanimator.flows.animate import submit_character, submit_human, submit_performance
+
+        if has_motion:  # patches act before the playback options, so that is the motion on which they are made
+            job.show(human=submit_human(replace(project, motion=MotionConfig(project.motion.fps))).clip.entry)
+        if has_rig:
+            job.show(rig=(rigged := submit_character(project)).rig.entry)
+        if has_motion and has_rig:  # first what the user is waiting to see, then polish, then the unedited animation
+            human, rough = submit_human(project).clip, replace(project.polish, feet=False, floor=False, arms=False)
+            job.show(animation=submit_performance(replace(project, polish=rough), human, rigged.actor).entry)
+            job.rest(POLISH_DELAY)
+            job.show(animation=submit_performance(project, human, rigged.actor).entry)
+            plain = replace(project, patches=())
+            job.show(unedited=submit_performance(plain, submit_human(plain).clip, submit_character(plain).actor).entry)
+        return job.results
+
+    if has_rig:
+        job.run.depend_on(*(patch.vertices for patch in project.patches if patch.enabled))
+        checks.check_character(project)
+    job.show(**complete(job.run, run_key("edit", project, has_motion, has_rig), flow, project, False, False))
 
 
-def export(job: Job, settings: Settings, output: str) -> None:
-    project = compose_project(settings | {"outputs": [output]})
-    checks.check_files(project)
-    checks.check_times(project)
-    job.make(**{output: build_graph(project).outputs[output]})
-
-
-def _stages(project: Project) -> dict[str, Step]:
-    """The step that gives each stage's result."""
-    graph = build_graph(replace(project, outputs=["glb"]))
-    return {step.stage: step for step in graph.steps if step is not graph.quality}
+def export(job: Job, project: Project) -> None:
+    job.run.depend_on(project.video.path, project.character.path, project.scene.path)
+    check_together(project)
+    check_project(project)
+    [output] = project.outputs
+    job.show(**{output: run_animate(job.run, project)[output]})

@@ -14,6 +14,7 @@ const FORMATS: Record<string, [name: string, use: string]> = {
   usd: ["USDZ character", "Rigged, for USD tools"],
   bvh: ["BVH motion", "The human’s motion alone"],
   obj: ["OBJ sequence", "A mesh for each frame, zipped"],
+  poster: ["Poster", "Three moments in one picture"],
   overlay: ["Capture overlay", "Your video with the skeleton on it"],
 };
 

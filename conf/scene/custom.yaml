@@ -1,4 +1,0 @@
-option: custom
-path: null
-scale: 1.0
-spot: null

@@ -1,4 +1,0 @@
-option: green
-path: null
-scale: 1.0
-spot: null

@@ -1,4 +1,0 @@
-option: meadow
-path: null
-scale: 1.0
-spot: null

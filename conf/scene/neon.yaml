@@ -1,4 +1,0 @@
-option: neon
-path: null
-scale: 1.0
-spot: null

@@ -1,4 +1,0 @@
-option: studio
-path: null
-scale: 1.0
-spot: null

@@ -1,4 +1,0 @@
-option: toon
-path: null
-scale: 1.0
-spot: null

@@ -1,4 +1,0 @@
-option: transparent
-path: null
-scale: 1.0
-spot: null

@@ -1,0 +1,84 @@
+"""A whole project: the parameter of every flow."""
+
+from dataclasses import dataclass, field, fields, is_dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from vidanimator.conf.schema import readers
+from vidanimator.conf.schema.character import AUTO, CharacterConfig
+from vidanimator.conf.schema.methods import CaptureConfig, PolishConfig, TransferConfig
+from vidanimator.conf.schema.patches import PatchConfig, read_patches
+from vidanimator.conf.schema.picture import CameraConfig, RenderConfig, SceneConfig
+from vidanimator.conf.schema.video import MotionConfig, VideoConfig
+from vidanimator.edits.patches import MotionPatch, RigPatch
+from vidanimator.edits.settings import ConverterSettings
+from vidanimator.render.settings import CameraSettings, RenderSettings, SceneSettings
+from vidanimator.rigging.settings import RiggingSettings
+
+OUTPUT_FILES = {
+    "glb": "animation.glb",
+    "bvh": "human.bvh",
+    "obj": "obj_sequence",  # a folder
+    "usd": "animation.usdz",
+    "fbx": "animation.fbx",
+    "mp4": "video.mp4",
+    "gif": "video.gif",
+    "webm": "video.webm",
+    "poster": "poster.jpg",
+    "overlay": "overlay.mp4",
+}
+HUMAN_OUTPUTS = ("bvh", "overlay")  # those that need no character
+RIGGED_FILE = "rigged.glb"
+
+
+@dataclass(frozen=True)
+class Project:
+    video: VideoConfig = field(default_factory=VideoConfig)
+    character: CharacterConfig = field(default_factory=CharacterConfig)
+    motion: MotionConfig = field(default_factory=MotionConfig)
+    capture: CaptureConfig = field(default_factory=CaptureConfig)
+    rigging: RiggingSettings = field(default_factory=RiggingSettings)
+    converter: ConverterSettings = field(default_factory=ConverterSettings)
+    transfer: TransferConfig = field(default_factory=TransferConfig)
+    polish: PolishConfig = field(default_factory=PolishConfig)
+    scene: SceneConfig = field(default_factory=SceneConfig)
+    camera: CameraConfig = field(default_factory=CameraConfig)
+    render: RenderConfig = field(default_factory=RenderConfig)
+    outputs: Annotated[tuple[str, ...], readers.several_of(*OUTPUT_FILES)] = ("glb", "bvh", "mp4")
+    artifacts: Annotated[Path, readers.path] = Path("artifacts")
+    artifacts_gb: Annotated[float, readers.number(0, 1e6, "gigabytes")] = 10.0
+    device: Annotated[str, readers.one_of(AUTO, "cpu", "gpu", synonyms={"cuda": "gpu", "mps": "gpu"})] = AUTO
+    patches: Annotated[tuple[PatchConfig, ...], read_patches] = ()
+
+    @property
+    def pose_patches(self) -> tuple[MotionPatch, ...]:
+        return tuple(each.patch for each in self.patches if each.enabled and isinstance(each.patch, MotionPatch))
+
+    @property
+    def weight_patches(self) -> tuple[RigPatch, ...]:
+        return tuple(each.patch for each in self.patches if each.enabled and isinstance(each.patch, RigPatch))
+
+    @property
+    def uses_detector(self) -> bool:
+        return self.video.is_video and self.capture.option in ("default", "fast")
+
+    @property
+    def shows_character(self) -> bool:
+        return any(output not in HUMAN_OUTPUTS for output in self.outputs)
+
+    def render_settings(self) -> RenderSettings:
+        scene, camera = self.scene, self.camera
+        return RenderSettings(
+            *self.render.picture_size(),
+            SceneSettings(scene.option, scene.path, scene.scale, scene.spot or SceneSettings.spot),
+            CameraSettings(camera.option, camera.yaw, camera.pitch, camera.distance, camera.keyframes or ()),
+            side_by_side=self.render.layout == "side_by_side",
+        )
+
+
+SECTIONS: dict[str, Any] = {each.name: each.type for each in fields(Project) if is_dataclass(each.type)}
+READERS = {  # by dotted key
+    f"{section}.{name}": reader
+    for section, kind in SECTIONS.items()
+    for name, reader in readers.field_readers(kind).items()
+} | readers.field_readers(Project)

@@ -1,0 +1,15 @@
+"""The graph's upper branch by itself."""
+
+from prefect import flow
+
+from vidanimator.conf.schema.project import Project
+from vidanimator.engine.artifact import Outputs, collect
+from vidanimator.engine.flow import FLOW_OPTIONS
+from vidanimator.flows.animate import submit_human, submit_human_files
+
+
+@flow(**FLOW_OPTIONS)
+def capture(project: Project) -> Outputs:
+    """Capture the motion in the project's video."""
+    human = submit_human(project)
+    return collect(clip=human.clip, **submit_human_files(project, human))

@@ -1,0 +1,49 @@
+"""All that we ask of Prefect beyond its public API. pyproject.toml bounds its version, and a test tries each."""
+
+import functools
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+
+@functools.cache
+def ignore_settings_files() -> None:
+    """Prefect reads .env, prefect.toml and pyproject.toml in the working directory, and has no switch for that.
+
+    They are rarely meant for us, and one in another encoding would end the run.
+    """
+    from pydantic_settings.sources import DotEnvSettingsSource
+    from pydantic_settings.sources.base import ConfigFileSourceMixin
+
+    def unless_for_prefect(read: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda source, *a, **k: {} if type(source).__module__.startswith("prefect.") else read(source, *a, **k)
+
+    for kind, method in (DotEnvSettingsSource, "_read_env_files"), (ConfigFileSourceMixin, "_read_files"):
+        setattr(kind, method, unless_for_prefect(getattr(kind, method)))
+    # Without this, it looks in the same three files for the place of its profiles.
+    home = Path(os.environ.get("PREFECT_HOME", "~/.prefect")).expanduser()
+    os.environ.setdefault("PREFECT_PROFILES_PATH", str(home / "profiles.toml"))
+
+
+def drop_events(drop: bool) -> None:
+    """Events feed the UI. A server without one would only queue them, and each would cost a task's time again."""
+    from prefect.events.clients import NullEventsClient
+    from prefect.events.worker import EventsWorker
+
+    EventsWorker.set_client_override(NullEventsClient if drop else None)
+
+
+async def create_tables() -> None:
+    """Straight from Prefect's models, since replaying its migrations takes seconds."""
+    from prefect.server.database import provide_database_interface
+    from sqlalchemy.schema import CreateIndex, CreateTable
+
+    database = provide_database_interface()
+    async with (await database.engine()).begin() as connection:
+        # `create_all` fails on an index that the models declare twice.
+        for table in database.Base.metadata.tables.values():
+            await connection.execute(CreateTable(table))
+            for index in table.indexes:
+                if index.unique:
+                    await connection.execute(CreateIndex(index, if_not_exists=True))

@@ -1,0 +1,141 @@
+"""Writing a project as YAML, and changing a user's file without losing its comments or its order."""
+
+import dataclasses
+import io
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import Any
+
+import yaml
+from omegaconf import OmegaConf
+from ruamel.yaml import YAML, CommentedMap, CommentedSeq
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, SingleQuotedScalarString
+
+from vidanimator.conf.schema.groups import CONFIG_FOLDER, GROUPS
+from vidanimator.conf.schema.patches import PatchConfig
+from vidanimator.conf.schema.project import SECTIONS, Project
+from vidanimator.conf.schema.spelling import match_name
+from vidanimator.formats.mesh_files import MESH_SUFFIXES
+from vidanimator.project.migration import VERSION
+from vidanimator.project.paths import portable_path
+from vidanimator.project.references import escape
+from vidanimator.project.settings import leaf_key, plain
+
+_WRITTEN_WHOLE = ("video", "character", "motion", "render")
+
+
+def project_text(project: Project, folder: Path) -> str:
+    """The file that, saved in `folder`, reads back as `project`."""
+    document = CommentedMap(version=VERSION)
+    for key, value in vars(project).items():
+        if key in SECTIONS and key not in _WRITTEN_WHOLE:
+            value = _changed_keys(key, value)
+        if key != "patches" and (node := yaml_node(value, folder)) != {}:
+            document[key] = node["option"] if isinstance(node, dict) and list(node) == ["option"] else node
+    # Last, and null if empty, so that a line added to the file is one more patch.
+    document["patches"] = [yaml_node(patch, folder) for patch in project.patches] or None
+    return dump(document)
+
+
+def composed_text(project: Project) -> str:
+    """Every key and its value, as Hydra's --cfg prints them."""
+    sections = {key: {name: plain(item) for name, item in vars(getattr(project, key)).items()} for key in SECTIONS}
+    return OmegaConf.to_yaml({"version": VERSION} | plain(vars(project)) | sections)
+
+
+def _changed_keys(name: str, section: Any) -> dict[str, Any]:
+    """Its option, and what differs from that option's values."""
+    chosen = {"option": section.option} if hasattr(section, "option") else {}
+    group_file = CONFIG_FOLDER / name / f"{chosen.get('option')}.yaml"
+    usual = vars(type(section)()) | (yaml.safe_load(group_file.read_bytes()) if name in GROUPS else {})
+    return chosen | {key: value for key, value in vars(section).items() if value != usual[key]}
+
+
+def load(text: str) -> CommentedMap:
+    return _yaml().load(text)
+
+
+def dump(document: CommentedMap) -> str:
+    _yaml().dump(document, text := io.StringIO())
+    return text.getvalue()
+
+
+def yaml_node(value: Any, folder: Path) -> Any:
+    """A setting's value as it is written, on one line."""
+    match value:
+        case PatchConfig():
+            return yaml_node(value.given(), folder)
+        case dict():
+            return _one_line(
+                CommentedMap((k, yaml_node(item, folder)) for k, item in value.items() if item is not None)
+            )
+        case list() | tuple():
+            return _one_line(CommentedSeq(yaml_node(item, folder) for item in value))
+        case float() if value.is_integer():
+            return int(value)
+        case Path():
+            return yaml_node(portable_path(value, folder), folder)
+        case str():  # ruamel.yaml leaves more unquoted than PyYAML, which reads the file, accepts
+            quoted = SingleQuotedScalarString if value.isprintable() else DoubleQuotedScalarString
+            return value if re.fullmatch(r"[\w./~ -]*", value) else quoted(escape(value))
+    return yaml_node(vars(value), folder) if dataclasses.is_dataclass(value) else value
+
+
+def set_key(document: CommentedMap, key: str, node: Any) -> None:
+    """Set a dotted key wherever and however the file spells it. None removes it."""
+    section, _, name = key.partition(".")
+    holder, spelt = document, _spelling(document, key)
+    if name and not spelt:
+        place = _spelling(document, section) or section
+        if not isinstance(holder := document.get(place), dict):
+            short = (
+                "path" if str(holder).lower().endswith(tuple(MESH_SUFFIXES)) else leaf_key(section).rpartition(".")[2]
+            )
+            holder = _one_line(CommentedMap({short: holder} if holder else {}))
+        spelt = _spelling(holder, name) or name
+        _assign(holder, spelt, node)
+        holder, spelt, node = document, place, holder or None
+        if node and list(node) in (["path"], ["option"]) and section in SECTIONS and document.get(place) is not node:
+            [node] = node.values()
+    _assign(holder, spelt or key, node)
+
+
+def set_patches(document: CommentedMap, old: Sequence[PatchConfig], new: Sequence[PatchConfig], folder: Path) -> None:
+    """`old` are the project's patches now. The lines of those that stay are left as they are."""
+    lines = document.get(_spelling(document, "patches"))
+    if not isinstance(lines, CommentedSeq) or not lines or len(lines) != len(old):  # they may be another file's
+        lines, old = CommentedSeq(), ()
+    steps = SequenceMatcher(None, [*map(repr, old)], [*map(repr, new)], autojunk=False).get_opcodes()
+    for _, start, end, first, last in reversed([step for step in steps if step[0] != "equal"]):
+        for index in reversed(range(start, end)):
+            del lines[index]
+        for index, patch in enumerate(new[first:last], start):
+            lines.insert(index, yaml_node(patch, folder))
+    set_key(document, "patches", lines)
+
+
+def _assign(holder: CommentedMap, key: str, node: Any) -> None:
+    if node is None:
+        holder.pop(key, None)
+    elif key not in holder and (last := _spelling(holder, "patches")):
+        holder.insert(list(holder).index(last), key, node)
+    else:
+        holder[key] = node
+
+
+def _spelling(mapping: CommentedMap, key: str) -> str | None:
+    return match_name(key, map(str, mapping))
+
+
+def _one_line(node: Any) -> Any:
+    node.fa.set_flow_style()
+    return node
+
+
+def _yaml() -> YAML:
+    editor = YAML()
+    editor.width, editor.preserve_quotes = 1 << 30, True
+    editor.indent(mapping=2, sequence=4, offset=2)
+    return editor

@@ -1,0 +1,64 @@
+"""The project that the page shows: the saved one, with any inputs that are on trial in place of its own."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from vidanimator.conf.schema.project import Project
+from vidanimator.project.compose import compose_project
+from vidanimator.project.settings import Settings
+from vidanimator.server.session.document import Document
+from vidanimator.server.session.trials import Slot, Trial
+
+
+class Draft:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.trials: dict[Slot, Trial] = {}
+        self._composed: tuple[object, Project] | None = None
+
+    @property
+    def project(self) -> Project:
+        if not self.trials:
+            return self.document.project
+        if not self._composed or self._composed[0] != (self.document.project, self.trials):
+            self._composed = (self.document.project, dict(self.trials)), self._with(self.trials)
+        return self._composed[1]
+
+    @property
+    def undo_label(self) -> str | None:
+        labels = [*(label for label, _ in self.document.past[-1:]), *(trial.label for trial in self.trials.values())]
+        return labels[-1] if labels else None
+
+    def use(self, trial: Trial) -> None:
+        """With no earlier file to lose, the new one is saved at once."""
+        earlier = getattr(self.document.project, trial.slot).path
+        self._with(self.trials | {trial.slot: trial})  # which refuses a file that the other settings do not suit
+        self.trials.pop(trial.slot, None)
+        if earlier != trial.path:
+            self.trials[trial.slot] = trial
+        if earlier is None:
+            self.accept(trial.slot)
+
+    def accept(self, slot: Slot) -> None:
+        trial = self.trials.pop(slot)
+        patches = trial.patches(self.document.project.patches)
+        changed = {"patches": patches} if patches != self.document.project.patches else {}
+        self.document.change(trial.label, trial.settings() | changed)
+
+    def change(self, label: str, settings: Settings, check: Callable[[Project], None] = lambda project: None) -> None:
+        """What belongs to an input on trial waits with it."""
+        for slot, trial in self.trials.items():
+            if own := {key: value for key, value in settings.items() if trial.owns(key)}:
+                check(self._with(trials := self.trials | {slot: replace(trial, changes=trial.changes | own)}))
+                self.trials, settings = trials, {key: settings[key] for key in settings.keys() - own.keys()}
+        if settings:
+            self.document.change(label, settings, check=check)
+
+    def undo(self) -> None:
+        self.trials.popitem() if self.trials else self.document.undo()
+
+    def _with(self, trials: dict[Slot, Trial]) -> Project:
+        settings, patches = Settings(), self.document.project.patches
+        for trial in trials.values():
+            settings, patches = settings | trial.settings(), trial.patches(patches)
+        return replace(compose_project(self.document.parsed, settings | {"patches": ()}), patches=patches)

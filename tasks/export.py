@@ -1,0 +1,56 @@
+"""Write a result as a file. Each task imports only its own format, so a change to one repeats no other."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from vidanimator.engine.task import TaskContext, cached_task
+
+if TYPE_CHECKING:
+    from vidanimator.engine.artifact import Artifact
+    from vidanimator.model.actor import Actor
+    from vidanimator.model.clip import Clip
+    from vidanimator.model.performance import Performance
+
+
+@cached_task
+def export_glb(context: TaskContext, performance: Artifact[Performance], name: str) -> None:
+    from vidanimator.formats.gltf.writer import write_glb
+
+    write_glb(performance.load(), context.folder / name)
+
+
+@cached_task
+def export_obj(context: TaskContext, performance: Artifact[Performance], name: str) -> None:
+    from vidanimator.formats.obj.writer import write_obj_sequence
+
+    write_obj_sequence(performance.load(), context.folder / name, context)
+
+
+@cached_task
+def export_usd(context: TaskContext, performance: Artifact[Performance], name: str) -> None:
+    from vidanimator.formats.usd.writer import write_usdz
+
+    write_usdz(performance.load(), context.folder / name)
+
+
+@cached_task
+def export_fbx(context: TaskContext, performance: Artifact[Performance], name: str) -> None:
+    from vidanimator.formats.fbx.writer import write_fbx
+
+    write_fbx(performance.load(), context.folder / name, context)
+
+
+@cached_task
+def export_bvh(context: TaskContext, clip: Artifact[Clip], name: str) -> None:
+    from vidanimator.formats.bvh.writer import write_bvh
+
+    write_bvh(clip.load(), context.folder / name)
+
+
+@cached_task
+def export_rigged(context: TaskContext, actor: Artifact[Actor], name: str) -> None:
+    from vidanimator.formats.gltf.writer import write_glb
+    from vidanimator.model.performance import Performance
+
+    write_glb(Performance.solo(actor.load()), context.folder / name)
