@@ -2,7 +2,6 @@
 
 import ast
 import functools
-import importlib.metadata
 import importlib.util
 import os
 import re
@@ -62,13 +61,15 @@ def code_of(module: str, task: str) -> Code:
 
 @functools.cache
 def installation_digest() -> str:
-    """Changes with any of our source, with Python and with the numerical libraries."""
+    """Changes with any of our source, with Python and with any installed library."""
     # In a checkout these three lie outside the package's folder.
     parts = filter(None, (_file(f"{PACKAGE}.{name}") for name in ("errors", "conf", "flows", "tasks")))
     walked = (os.walk(file.parent) for file in parts)
     files = [Path(folder, name) for walk in walked for folder, _, names in walk for name in names if name[-3:] == ".py"]
     sources = sorted((file.name, digest_bytes(file.read_bytes())) for file in files)
-    return digest_json([sources, sys.version, [_version(library) for library in LIBRARIES.values()]])
+    # Their folders' names hold their versions, and are read ten times as fast as their metadata.
+    installed = [sorted(each.name for each in Path(place).glob("*.dist-info")) for place in sys.path if place]
+    return digest_json([sources, sys.version, [names for names in installed if names]])
 
 
 def _task_imports(node: ast.AST, task: str) -> Iterator[str]:
@@ -151,6 +152,8 @@ def _names(folder: Path) -> frozenset[str]:
 
 @functools.cache
 def _version(distribution: str) -> str:
+    import importlib.metadata
+
     try:
         return importlib.metadata.version(distribution)
     except importlib.metadata.PackageNotFoundError:

@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch_geometric.nn import MaxAggregation
+
+from vidanimator.networks.geometric import MaxAggregation
 
 
 class EdgeConv(nn.Module):

@@ -66,8 +66,7 @@ def _composed(file: ProjectFile, overrides: Settings) -> DictConfig:
 @functools.lru_cache(maxsize=64)
 def _compose_with_hydra(request: Request, choices: tuple[tuple[str, str | None], ...]) -> DictConfig:
     def composed(*overrides: str) -> DictConfig:
-        search_path = f"hydra.searchpath=[{ProjectSource.scheme()}://]"
-        return compose("vidanimator", [search_path, *overrides], return_hydra_config=True)
+        return compose("vidanimator", list(overrides), return_hydra_config=True)
 
     with _HYDRA:
         _register()
