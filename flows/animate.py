@@ -25,7 +25,7 @@ from vidanimator.tasks.polish import measure, polish
 from vidanimator.tasks.pose_edits import pose_edits
 from vidanimator.tasks.render import render, render_overlay, render_poster
 from vidanimator.tasks.transfer import learned_transfer, transfer
-from vidanimator.tasks.weight_edits import rebind_skin, weight_edits
+from vidanimator.tasks.weight_edits import in_blocks, rebind_skin, weight_edits
 from vidanimator.tasks.weights import bind_skin, weights
 
 if TYPE_CHECKING:
@@ -87,7 +87,9 @@ def submit_character(project: Project) -> Rigged:
     upright = character.submit(mesh, settled, project.character.height)
     predicted = weights.submit(upright, project.rigging, project.device)
     actor = bind_skin.submit(upright, predicted)
-    rig = weight_edits.submit(upright, predicted, project.weight_patches, project.converter)
+    rig = predicted
+    for patches in in_blocks(project.weight_patches):
+        rig = weight_edits.submit(upright, rig, patches, project.converter)
     return Rigged(rig, rebind_skin.submit(upright, rig, actor) if project.weight_patches else actor)
 
 

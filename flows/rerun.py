@@ -10,10 +10,10 @@ from prefect import flow, get_run_logger
 from prefect.states import Completed, Failed, State
 
 from vidanimator.conf.schema.project import Project
-from vidanimator.engine.jobs import Outcome, describe_failures
+from vidanimator.engine.batch.jobs import Outcome, describe_failures
 from vidanimator.engine.prefect_internals import ignore_settings_files
 from vidanimator.errors import InputError
-from vidanimator.project.sweep import Sweep
+from vidanimator.project.sweeps.plan import Sweep
 from vidanimator.runs.project import animate_project
 from vidanimator.runs.scheduled_work import SCHEDULE_FOLDER, read_work
 from vidanimator.runs.study import build_study

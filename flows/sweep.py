@@ -8,9 +8,9 @@ from distributed import KilledWorker, as_completed
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
-from vidanimator.engine.cluster import connect_to_cluster, current_batch
-from vidanimator.engine.jobs import WORKER_DIED, Outcome, attempt, failure
-from vidanimator.engine.server import users_api
+from vidanimator.engine.batch.cluster import connect_to_cluster, current_batch
+from vidanimator.engine.batch.jobs import WORKER_DIED, Outcome, attempt, failure
+from vidanimator.engine.servers.connection import users_api
 
 
 @flow(persist_result=False)

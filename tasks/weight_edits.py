@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from vidanimator.engine.task import TaskContext, cached_task
@@ -13,6 +14,17 @@ if TYPE_CHECKING:
     from vidanimator.model.actor import Actor
     from vidanimator.model.character import Character
     from vidanimator.model.rig import Rig
+
+SMALLEST_BLOCK = 16  # patches
+
+
+def in_blocks(patches: tuple[RigPatch, ...]) -> Iterator[tuple[RigPatch, ...]]:
+    """Blocks of falling powers of two. There are few of them, and one more patch leaves the larger ones cached."""
+    while len(patches) > SMALLEST_BLOCK:
+        size = 2 ** ((len(patches) - 1).bit_length() - 1)
+        yield patches[:size]
+        patches = patches[size:]
+    yield patches
 
 
 @cached_task

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.bench import bench, first_run  # noqa: F401 (fixtures)
 from tests.listener import Listener
 
 

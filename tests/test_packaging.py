@@ -4,6 +4,7 @@ import importlib.metadata
 import json
 import sys
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 import grimp
@@ -42,3 +43,8 @@ def test_every_requirement_has_its_licence_listed():
 def test_the_lock_file_names_no_registry():
     packages = json.loads((ROOT / "package-lock.json").read_text())["packages"]
     assert all("integrity" in entry and "resolved" not in entry for name, entry in packages.items() if name)
+
+
+def test_no_folder_has_too_many_files_to_take_in():
+    folders = Counter(file.parent for top in ("src", "conf", "flows", "tasks") for file in (ROOT / top).rglob("*.py"))
+    assert {folder: count for folder, count in folders.items() if count > 18} == {}

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from vidanimator.api import animate, capture_motion, rig_character, run
 from vidanimator.errors import InputError
-from vidanimator.project.result import Result, StageReport
+from vidanimator.project.output.result import Result, StageReport
 from vidanimator.version import __version__
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from vidanimator.errors import InputError
-from vidanimator.project.result import DEFAULT_OUT, Result
+from vidanimator.project.output.result import DEFAULT_OUT, Result
 
 if TYPE_CHECKING:
     from vidanimator.model.actor import Actor as AnyActor

@@ -14,8 +14,8 @@ from vidanimator.model import actor, clip
 from vidanimator.model.human.joints import JOINTS
 from vidanimator.model.limits import LONGEST_CLIP
 from vidanimator.model.performance import Performance
-from vidanimator.project.atomic_files import write_files
 from vidanimator.project.load import typed_path
+from vidanimator.project.output.atomic_files import write_files
 
 Public = TypeVar("Public")
 

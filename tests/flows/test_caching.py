@@ -191,11 +191,14 @@ def test_many_weight_patches_take_few_threads_and_little_room(bench, monkeypatch
     started, start = [], threading.Thread.start
     monkeypatch.setattr(threading.Thread, "start", lambda thread: started.append(start(thread)))
     before = measure_store(bench.store)
-    bench.animate(patches=[WEIGHT | {"part": "Neck", "box": box(number)} for number in range(60)])
+    patches = [WEIGHT | {"part": "Neck", "box": box(number)} for number in range(60)]
+    bench.animate(patches=patches)
     after = measure_store(bench.store)
-    assert len(started) < 50 and after["weight_edits"].entries == before["weight_edits"].entries + 2
+    assert len(started) < 50 and bench.calls().count("weight_edits") == 3
     assert after["weight_edits"].size - before["weight_edits"].size < before["weights"].size / 4
     assert after["polish"].size < after["character"].size / 4  # it does not repeat the mesh
+    bench.animate(patches=[*patches, WEIGHT])
+    assert bench.calls().count("weight_edits") == 1
 
 
 def test_the_store_keeps_itself_small_but_never_drops_a_paid_capture(bench):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import vidanimator
-from vidanimator.engine.server import prefect_api
+from vidanimator.engine.servers.connection import prefect_api
 from vidanimator.engine.store.pruning import measure_store, prune_store
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from tests.flows.conftest import write_human
+from tests.bench import write_human
 from vidanimator.model.human.body import load_human
 
 

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from vidanimator.cli.commands import commands
 from vidanimator.errors import InputError
 from vidanimator.project.load import project_from_file
-from vidanimator.project.sweep import read_sweep
+from vidanimator.project.sweeps.plan import read_sweep
 
 FILES = {
     "p.yaml": """\

@@ -1,4 +1,4 @@
-"""`version1/` has a study as the first release built it, synthetic answers that it saved, and its summary of them.
+"""The fixture has a study as the first release built it, synthetic answers that it saved, and its summary of them.
 
 synthetic-1 rated both clips, synthetic-2 could not play one, and synthetic-3 stopped after one.
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 
+from vidanimator.errors import InputError
 from vidanimator.study.analysis import analyse_study
 from vidanimator.study.app import create_app
 from vidanimator.study.questionnaire import read_questionnaire
@@ -19,7 +20,7 @@ from vidanimator.study.responses import Responses
 
 @pytest.fixture
 def folder(tmp_path):
-    return shutil.copytree(Path(__file__).with_name("version1"), tmp_path / "study")
+    return shutil.copytree(Path(__file__).parents[1] / "fixtures" / "version_1" / "study", tmp_path / "study")
 
 
 def analysed(folder):
@@ -56,3 +57,16 @@ def test_a_category_corrected_by_a_later_build_reaches_the_analysis(folder):
     assert list(analysed(folder)["categories"]) == ["animal", "humanoid"]
     built.write_text(built.read_text().replace("clip-", "another-"))  # no longer the study that was answered
     assert list(analysed(folder)["categories"]) == ["humanoid", "other"]
+
+
+def test_an_analysis_leaves_no_earlier_participants_and_replaces_no_file_of_the_user_s(folder):
+    analysed(folder)
+    out, sheet = folder.with_name("analysis"), folder / "sheet.csv"
+    shutil.copy(out / "ratings.csv", sheet)
+    assert (out / "participants.csv").exists()
+    analyse_study(sheet, out, None, ["synthetic-3"])
+    assert not (out / "participants.csv").exists()
+    (out / "ratings.csv").write_text("my own")
+    with pytest.raises(InputError, match=r"ratings\.csv has been changed"):
+        analysed(folder)
+    assert (out / "ratings.csv").read_text() == "my own"

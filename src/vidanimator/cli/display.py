@@ -9,7 +9,7 @@ import click
 
 from vidanimator.engine.run import Watcher
 from vidanimator.engine.store.pruning import Usage
-from vidanimator.project.result import Result
+from vidanimator.project.output.result import Result
 
 
 @contextmanager

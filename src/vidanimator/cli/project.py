@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vidanimator.cli.sweep import SWEEP_OUT, show_sweep
-from vidanimator.project.result import DEFAULT_OUT, Result
+from vidanimator.project.output.result import DEFAULT_OUT, Result
 from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO, SAMPLES, sample_character
 
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ def _run(
 
         click.echo(composed_text(project_with(file, settings)), nl=False)
     elif multirun:
-        from vidanimator.project.sweep import plan_sweep
+        from vidanimator.project.sweeps.plan import plan_sweep
 
         folder = typed_path("-o", out or SWEEP_OUT)
         show_sweep(plan_sweep(file, {}, {}, settings, folder), folder)

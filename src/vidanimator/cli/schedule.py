@@ -3,7 +3,7 @@
 import click
 
 from vidanimator.errors import InputError
-from vidanimator.project.result import DEFAULT_OUT
+from vidanimator.project.output.result import DEFAULT_OUT
 
 SECONDS_A_YEAR = 366 * 86400
 

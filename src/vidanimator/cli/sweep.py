@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from vidanimator.engine.jobs import Outcome
-    from vidanimator.project.sweep import Sweep
+    from vidanimator.engine.batch.jobs import Outcome
+    from vidanimator.project.sweeps.plan import Sweep
 
 SWEEP_OUT = "sweep"
 _GRAMMAR_HELP = """\b
@@ -37,7 +37,7 @@ def sweep(file: str, settings: tuple[str, ...], out: str) -> None:
     The values may also be in the file, under `sweep`. DIR gets a folder for each job, results.csv and a gallery.
     """
     from vidanimator.project.load import typed_path
-    from vidanimator.project.sweep import read_sweep
+    from vidanimator.project.sweeps.plan import read_sweep
 
     folder = typed_path("-o", out)
     show_sweep(read_sweep(typed_path("the project file", file), settings, folder), folder)
@@ -67,7 +67,7 @@ def job_lines(total: int) -> Callable[["Outcome"], None]:
 
 
 def raise_failures(outcomes: Sequence["Outcome"]) -> None:
-    from vidanimator.engine.jobs import describe_failures
+    from vidanimator.engine.batch.jobs import describe_failures
 
     if message := describe_failures(outcomes):
         raise click.ClickException(message)

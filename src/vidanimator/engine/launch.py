@@ -71,7 +71,7 @@ def run_flow(
     """
     from threadpoolctl import threadpool_limits
 
-    from vidanimator.engine.server import has_started, prefect_api
+    from vidanimator.engine.servers.connection import has_started, prefect_api
 
     outputs: Outputs = {}
     is_cold = not has_started()

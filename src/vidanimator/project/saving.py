@@ -19,7 +19,7 @@ from vidanimator.conf.schema.project import SECTIONS, Project
 from vidanimator.conf.schema.spelling import match_name
 from vidanimator.formats.mesh_files import MESH_SUFFIXES
 from vidanimator.project.migration import VERSION
-from vidanimator.project.paths import portable_path
+from vidanimator.project.output.paths import portable_path
 from vidanimator.project.references import escape
 from vidanimator.project.settings import leaf_key, plain
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 
 from vidanimator.conf.schema.project import Project
-from vidanimator.engine.jobs import Job, Outcome, Runner
-from vidanimator.engine.runners import answer_stored, count_workers, run_here
+from vidanimator.engine.batch.jobs import Job, Outcome, Runner
+from vidanimator.engine.batch.processes import answer_stored, count_workers, run_here
 from vidanimator.engine.store.lease import open_store
 from vidanimator.errors import InputError
 
@@ -34,8 +34,8 @@ def shared_stages(project: Project) -> tuple[Hashable, Hashable]:
 
 
 def _run_on_dask(jobs: Sequence[Job], runner: Runner, store: Path, report: Callable[[Outcome], None]) -> None:
-    from vidanimator.engine.cluster import BATCH, dask_task_runner
-    from vidanimator.engine.server import prefect_api
+    from vidanimator.engine.batch.cluster import BATCH, dask_task_runner
+    from vidanimator.engine.servers.connection import prefect_api
 
     with open_store(store) as lease, prefect_api(lease.scratch):
         from prefect.settings import PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED, temporary_settings

@@ -11,11 +11,11 @@ from vidanimator.engine.artifact import Outputs
 from vidanimator.engine.run import Run
 from vidanimator.engine.store.digests import digest_file, digest_json
 from vidanimator.errors import InputError
-from vidanimator.project.atomic_files import Files
-from vidanimator.project.folder import OutputFolder
 from vidanimator.project.load import project_from_file
-from vidanimator.project.paths import portable_path
-from vidanimator.project.result import Result, StageReport
+from vidanimator.project.output.atomic_files import Files
+from vidanimator.project.output.folder import OutputFolder
+from vidanimator.project.output.paths import portable_path
+from vidanimator.project.output.result import Result, StageReport
 from vidanimator.project.saving import project_text
 from vidanimator.runs.flows import with_guessed_axes
 from vidanimator.seed import SEED

@@ -12,12 +12,12 @@ from vidanimator.engine.run import Run, Watcher
 from vidanimator.engine.store.lease import open_store
 from vidanimator.errors import InputError
 from vidanimator.project import checks
-from vidanimator.project.folder import OutputFolder
 from vidanimator.project.load import project_from_file, project_with
+from vidanimator.project.output.folder import OutputFolder
+from vidanimator.project.output.paths import portable_path
+from vidanimator.project.output.result import DEFAULT_OUT, Result
 from vidanimator.project.overrides import Overrides
-from vidanimator.project.paths import portable_path
 from vidanimator.project.project_file import ProjectFile
-from vidanimator.project.result import DEFAULT_OUT, Result
 from vidanimator.runs.delivery import PROJECT_FILE, Delivery, describes
 from vidanimator.runs.flows import capture_part, run_animate, run_capture, run_rig
 

@@ -15,13 +15,13 @@ from uuid import UUID
 
 from filelock import FileLock, Timeout
 
-from vidanimator.engine.cron import bad_cron, local_zone, next_tick
-from vidanimator.engine.server import prefect_api, prepare_prefect, users_api
+from vidanimator.engine.servers.connection import prefect_api, prepare_prefect, users_api
+from vidanimator.engine.servers.cron import bad_cron, local_zone, next_tick
+from vidanimator.engine.servers.ui_server import UiServer
 from vidanimator.engine.store.digests import digest_json
-from vidanimator.engine.ui_server import UiServer
 from vidanimator.errors import InputError
 from vidanimator.project.checks import check_folder
-from vidanimator.project.sweep_axes import NothingMatches
+from vidanimator.project.sweeps.axes import NothingMatches
 from vidanimator.runs.scheduled_work import SCHEDULE_FOLDER, read_work
 
 POLL = 5.0  # seconds between two looks for runs that are due, at most

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from vidanimator.conf.schema.spelling import match_name
-from vidanimator.project.sweep import Sweep, read_sweep
+from vidanimator.project.sweeps.plan import Sweep, read_sweep
 from vidanimator.project.yaml_file import read_yaml
 from vidanimator.study.study_file import Study, read_study
 

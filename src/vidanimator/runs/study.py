@@ -7,14 +7,14 @@ from pathlib import Path
 
 from vidanimator.conf.schema.project import Project
 from vidanimator.engine.artifact import Outputs
-from vidanimator.engine.jobs import Outcome, check_shared
+from vidanimator.engine.batch.jobs import Outcome, check_shared
 from vidanimator.engine.launch import recall_run, run_key
 from vidanimator.engine.run import Run
 from vidanimator.engine.store.digests import digest_file, digest_json
 from vidanimator.engine.store.lease import open_store
 from vidanimator.project import checks
-from vidanimator.project.atomic_files import Files
-from vidanimator.project.folder import OutputFolder
+from vidanimator.project.output.atomic_files import Files
+from vidanimator.project.output.folder import OutputFolder
 from vidanimator.runs.batch import run_jobs, shared_stages
 from vidanimator.runs.flows import complete
 from vidanimator.runs.project import check_project

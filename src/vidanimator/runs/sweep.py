@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from vidanimator.conf.schema.project import OUTPUT_FILES, Project
-from vidanimator.engine.jobs import Outcome, check_shared, failure
+from vidanimator.engine.batch.jobs import Outcome, check_shared, failure
 from vidanimator.engine.launch import recall_run, run_key
 from vidanimator.engine.run import Run
 from vidanimator.engine.store.digests import digest_json
 from vidanimator.engine.store.lease import open_store
 from vidanimator.errors import InputError
 from vidanimator.project.checks import check_folder
-from vidanimator.project.folder import OutputFolder
-from vidanimator.project.paths import without_folders
-from vidanimator.project.sweep import Combination, Sweep
+from vidanimator.project.output.folder import OutputFolder
+from vidanimator.project.output.paths import without_folders
+from vidanimator.project.sweeps.plan import Combination, Sweep
 from vidanimator.reports.gallery import GALLERY_FILE, RESULTS_FILE, Row, gallery_page, results_table
 from vidanimator.runs.batch import run_jobs, shared_stages
 from vidanimator.runs.delivery import PROJECT_FILE, RUN_FILE

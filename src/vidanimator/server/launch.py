@@ -10,7 +10,7 @@ from typing import Any
 
 import uvicorn
 
-from vidanimator.engine.server import prefect_api
+from vidanimator.engine.servers.connection import prefect_api
 from vidanimator.engine.store.lease import open_store
 from vidanimator.errors import InputError
 from vidanimator.listening import LOOPBACK, listen

@@ -6,7 +6,7 @@ from typing import Any
 
 from vidanimator.conf.schema.spelling import nearest_name
 from vidanimator.errors import InputError
-from vidanimator.project.folder import OutputFolder
+from vidanimator.project.output.folder import OutputFolder
 from vidanimator.study.platform_export import read_platform_export
 from vidanimator.study.questionnaire import RESPONSES_FILE, STUDY_FILE, Questionnaire, read_questionnaire
 from vidanimator.study.ratings import Collected, from_sittings

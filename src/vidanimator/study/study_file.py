@@ -9,13 +9,13 @@ from typing import Any
 from vidanimator.conf.schema import readers
 from vidanimator.conf.schema.project import Project
 from vidanimator.conf.schema.readers import Raw, Reader
-from vidanimator.engine.jobs import Runner
+from vidanimator.engine.batch.jobs import Runner
 from vidanimator.errors import InputError
 from vidanimator.project.compose import compose_project
 from vidanimator.project.overrides import read_overrides
 from vidanimator.project.project_file import ProjectFile, project_file, read_migrated, read_project_file, split_keys
-from vidanimator.project.runner import RUNNER_KEYS, read_runner
 from vidanimator.project.settings import Settings, overridden, read_settings
+from vidanimator.project.sweeps.runner import RUNNER_KEYS, read_runner
 from vidanimator.study.questionnaire import METHODS, WORDING, Background, Questionnaire
 
 DEFAULT_TITLE = "How well do these characters move?"

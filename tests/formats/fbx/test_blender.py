@@ -63,6 +63,12 @@ def exported(performance, tmp_path_factory):
     return folder
 
 
+@needs_blender
+def test_an_fbx_does_not_say_where_it_was_made(exported):
+    content = (exported / "a.fbx").read_bytes()
+    assert b"texture_0" in content and exported.parent.name.encode() not in content
+
+
 @pytest.fixture(scope="module")
 def imported(performance, exported):
     run_blender(IMPORT, exported, performance[1].fps, performance[1].frames)

@@ -9,8 +9,8 @@ from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
 from vidanimator.errors import InputError
+from vidanimator.formats.trimming import trimmed_span
 from vidanimator.model.kinematics import Positions, Quaternions
-from vidanimator.model.limits import trimmed_span
 
 FRAME_TIMES = (0.0005, 1.0)  # seconds, the shortest and the longest: 2,000 frames a second down to one
 LARGEST = 1e9  # in any unit; some exporters mark a lost frame with the largest float

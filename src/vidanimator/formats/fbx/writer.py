@@ -1,5 +1,6 @@
 """Writes a performance's first take as an FBX, by having the user's Blender convert our GLB."""
 
+import os
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -52,3 +53,6 @@ def write_fbx(performance: Performance, path: Path, reporter: Reporter = SILENT)
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         write_glb(Performance(tuple(performers)), glb := Path(scratch, "animation.glb").absolute())
         run_blender(_CONVERT, glb, path.absolute(), lead.fps, lead.frames, lead.name, reporter=reporter)
+    # Blender records each texture's whole path, which would show the user's name. A string must keep its length.
+    folder = os.fsencode(path.absolute().parent)
+    path.write_bytes(path.read_bytes().replace(folder, (b"./" * len(folder))[: len(folder)]))

@@ -15,8 +15,8 @@ from av.video.stream import VideoStream
 from jaxtyping import UInt8
 
 from vidanimator.errors import InputError
+from vidanimator.formats.trimming import trimmed_span
 from vidanimator.formats.video.display import Display
-from vidanimator.model.limits import trimmed_span
 from vidanimator.reporting import SILENT, Reporter
 
 if TYPE_CHECKING:

@@ -16,8 +16,8 @@ from vidanimator.edits.patches import MotionPatch, RigPatch
 from vidanimator.errors import InputError
 from vidanimator.model.human.joints import JOINTS
 from vidanimator.model.roles import twin_role
-from vidanimator.project.atomic_files import Files
 from vidanimator.project.checks import TIME_SLACK
+from vidanimator.project.output.atomic_files import Files
 from vidanimator.server.messages import EditChange, JointMove, MotionEdit, Relabelling, State
 from vidanimator.server.routes.access import Open
 from vidanimator.server.routes.merging import Patches, with_patch

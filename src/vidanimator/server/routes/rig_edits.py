@@ -15,7 +15,7 @@ from vidanimator.errors import InputError
 from vidanimator.model.character import Character
 from vidanimator.model.rig import Rig
 from vidanimator.model.roles import twin_role
-from vidanimator.project.atomic_files import Files
+from vidanimator.project.output.atomic_files import Files
 
 Points = Int[np.ndarray, " some"]
 SIGNIFICANT = 1e-5  # heights to which a joint's position is saved

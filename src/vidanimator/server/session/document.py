@@ -11,9 +11,9 @@ from vidanimator.engine.keys import Digests, changed_files, file_digest
 from vidanimator.engine.store.digests import digest_bytes
 from vidanimator.engine.store.lease import Lease
 from vidanimator.project import saving
-from vidanimator.project.atomic_files import Files, write_files
 from vidanimator.project.compose import compose_project
 from vidanimator.project.migration import VERSION, file_version, migrate
+from vidanimator.project.output.atomic_files import Files, write_files
 from vidanimator.project.project_file import REMEDY, ProjectFile, migrated, project_file
 from vidanimator.project.settings import Settings, displaced
 from vidanimator.project.yaml_file import header_comments, parse_yaml, read_yaml_bytes, yaml_text

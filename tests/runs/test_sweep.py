@@ -11,11 +11,11 @@ import pytest
 from click.testing import CliRunner
 
 from tests.flows import probe
-from tests.flows.brittle import Brittle
+from tests.runs.brittle import Brittle
 from tests.studio.driver import CHROMIUM, chromium
 from vidanimator.cli.commands import commands
-from vidanimator.engine.jobs import WORKER_DIED, Runner
-from vidanimator.engine.runners import answer_stored, run_here
+from vidanimator.engine.batch.jobs import WORKER_DIED, Runner
+from vidanimator.engine.batch.processes import answer_stored, run_here
 from vidanimator.errors import InputError
 
 PROJECT = "video: wave.bvh\ncharacter: {path: human.obj, up: y, forward: z}\noutputs: [glb]\n"

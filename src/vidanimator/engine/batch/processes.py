@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
 
-from vidanimator.engine.jobs import WORKER_DIED, Job, Outcome, Runner, attempt, failure
+from vidanimator.engine.batch.jobs import WORKER_DIED, Job, Outcome, Runner, attempt, failure
 
 MOST_WORKERS = 4  # unless more are asked for: each holds the models in memory
 

@@ -114,7 +114,9 @@ def test_editing_a_result_does_not_reach_the_store(bench):
 
 
 def test_a_version_1_project_with_every_kind_of_patch_gives_its_motion_and_is_not_rewritten(bench):
-    old = shutil.copytree(Path(__file__).parents[1] / "fixtures" / "version_1", Path("old"))
+    old = shutil.copytree(
+        Path(__file__).parents[1] / "fixtures" / "version_1", Path("old"), ignore=lambda *_: ["study"]
+    )
     Path("human.obj").rename("${hero}.obj")
     text = (old / "project.yaml").read_bytes()
     result = vidanimator.run(old / "project.yaml", out="new")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from vidanimator.engine.server import bypass_proxy
+from vidanimator.engine.servers.connection import bypass_proxy
 from vidanimator.errors import InputError
 from vidanimator.listening import LOOPBACK, listen
 

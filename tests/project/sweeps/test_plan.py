@@ -1,9 +1,9 @@
 import pytest
 
-from vidanimator.engine.jobs import Runner
+from vidanimator.engine.batch.jobs import Runner
 from vidanimator.errors import InputError
-from vidanimator.project.folder import OutputFolder
-from vidanimator.project.sweep import read_sweep
+from vidanimator.project.output.folder import OutputFolder
+from vidanimator.project.sweeps.plan import read_sweep
 
 CLIPS = ["${x}.mp4", "B.MP4", "a,b.mp4", "take=2.mov", "舞蹈 (1).mp4"]
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from distributed import Client, WorkerPlugin
 
-from vidanimator.engine.jobs import Job, Outcome
+from vidanimator.engine.batch.jobs import Job, Outcome
 from vidanimator.engine.prefect_internals import drop_events
-from vidanimator.engine.server import prepare_prefect, users_api
+from vidanimator.engine.servers.connection import prepare_prefect, users_api
 from vidanimator.errors import InputError
 from vidanimator.listening import LOOPBACK
 

@@ -4,7 +4,7 @@ import os
 import signal
 from dataclasses import dataclass
 
-from vidanimator.engine.jobs import Outcome
+from vidanimator.engine.batch.jobs import Outcome
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from vidanimator.conf.schema.readers import Raw
 from vidanimator.conf.schema.spelling import match_name
 from vidanimator.errors import InputError
 from vidanimator.formats.mesh_files import MESH_SUFFIXES
-from vidanimator.project.folder import OutputFolder
+from vidanimator.project.output.folder import OutputFolder
 from vidanimator.project.overrides import read_override
 from vidanimator.project.references import escape, referred_keys, unescape
 from vidanimator.project.settings import IMPLIED, Settings, is_own_option, leaf_key

@@ -6,7 +6,7 @@ from typing import Any
 
 from vidanimator.conf.schema import readers
 from vidanimator.conf.schema.readers import Raw, Reader
-from vidanimator.engine.jobs import Runner
+from vidanimator.engine.batch.jobs import Runner
 from vidanimator.errors import InputError
 
 _READERS: dict[str, Reader] = {

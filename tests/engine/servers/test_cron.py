@@ -2,8 +2,8 @@ import time
 
 import pytest
 
-from vidanimator.engine.cron import local_zone, next_tick
-from vidanimator.engine.server import prefect_api
+from vidanimator.engine.servers.connection import prefect_api
+from vidanimator.engine.servers.cron import local_zone, next_tick
 from vidanimator.errors import InputError
 
 

@@ -11,8 +11,8 @@ from typing import Any
 from vidanimator.engine.keys import file_digest
 from vidanimator.engine.store.digests import digest_bytes, digest_json
 from vidanimator.errors import InputError
-from vidanimator.project.atomic_files import Files, write_files
 from vidanimator.project.checks import check_folder
+from vidanimator.project.output.atomic_files import Files, write_files
 
 LEDGER = ".vidanimator.json"  # the checksums of what was written
 _BROWSERS_FILES = (".DS_Store", "Thumbs.db")

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from vidanimator.project.paths import portable_path, without_folders
+from vidanimator.project.output.paths import portable_path, without_folders
 
 
 @pytest.fixture(autouse=True)

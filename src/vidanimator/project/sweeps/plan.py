@@ -12,16 +12,16 @@ from vidanimator.conf.schema import readers
 from vidanimator.conf.schema.patches import PatchConfig
 from vidanimator.conf.schema.project import Project
 from vidanimator.conf.schema.readers import Raw
-from vidanimator.engine.jobs import Runner
+from vidanimator.engine.batch.jobs import Runner
 from vidanimator.engine.store.digests import digest_json
 from vidanimator.errors import InputError
 from vidanimator.project.compose import compose_project
 from vidanimator.project.migration import keep_as_text
-from vidanimator.project.paths import portable_path, without_folders
+from vidanimator.project.output.paths import portable_path, without_folders
 from vidanimator.project.project_file import ProjectFile, project_file, read_migrated, read_project_file, split_keys
-from vidanimator.project.runner import RUNNER_KEYS, read_runner
 from vidanimator.project.settings import Settings, leaf_key, overridden, read_settings
-from vidanimator.project.sweep_axes import MAX_JOBS, Axis, Choice, Places, read_axes
+from vidanimator.project.sweeps.axes import MAX_JOBS, Axis, Choice, Places, read_axes
+from vidanimator.project.sweeps.runner import RUNNER_KEYS, read_runner
 
 _OWN_KEYS: dict[str, readers.Reader] = {"sweep": lambda part: part, "project": readers.path, **RUNNER_KEYS}
 NAME_BYTES, WORD_LENGTH = 120, 24  # of a job's folder, and the characters of one value in it

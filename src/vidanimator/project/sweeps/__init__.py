@@ -1,0 +1,1 @@
+"""Reading a sweep: its values, its jobs and where they run."""
