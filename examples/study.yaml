@@ -1,7 +1,7 @@
 # vidanimator study build examples/study.yaml
 # vidanimator study serve study
 # The patches are there to make the sides differ. In a real study, correct each case in the studio and name its project.
-version: 1
+version: 2
 title: How well do these characters dance?
 seed: 1
 consent: |

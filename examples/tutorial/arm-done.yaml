@@ -1,5 +1,5 @@
 # arm-start.yaml, with the repair typed as boxes.
-version: 1
+version: 2
 video: ../../src/vidanimator/samples/dance.mp4
 character: {path: ../../src/vidanimator/samples/mascot.glb, up: y, forward: z}
 patches:

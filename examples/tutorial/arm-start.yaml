@@ -1,5 +1,5 @@
 # The right forearm and paw follow the chest. docs/tutorial.md repairs them from the left arm.
-version: 1
+version: 2
 video: ../../src/vidanimator/samples/dance.mp4
 character: {path: ../../src/vidanimator/samples/mascot.glb, up: y, forward: z}
 patches:

@@ -1,5 +1,5 @@
 # The stem follows the left leg, and the leaves follow the arms.
-version: 1
+version: 2
 video: ../../src/vidanimator/samples/dance.mp4
 character: {path: ../../src/vidanimator/samples/flower.glb, up: y, forward: z}
 patches:

@@ -1,5 +1,5 @@
 # The back of the head follows the chest. docs/tutorial.md gives it to the head.
-version: 1
+version: 2
 video: ../../src/vidanimator/samples/dance.mp4
 character: {path: ../../src/vidanimator/samples/mascot.glb, up: y, forward: z}
 patches:

@@ -7,8 +7,8 @@ import numpy as np
 from jaxtyping import Float, Int
 from scipy import sparse
 
-from vidanimator.compiling import compiled
 from vidanimator.model.character import Character
+from vidanimator.model.compiling import compiled
 from vidanimator.model.welding import face_edges
 
 Indices = Int[np.ndarray, " some"]

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 from jaxtyping import Float
 
-from vidanimator.compiling import compiled
 from vidanimator.edits.borders import BorderFinder, Indices
 from vidanimator.edits.converter import convert, sample_donors
 from vidanimator.edits.patches import JointPatch, RigPatch, WeightPatch
@@ -15,6 +14,7 @@ from vidanimator.edits.selections import Selector
 from vidanimator.edits.settings import ConverterSettings
 from vidanimator.errors import InputError
 from vidanimator.model.character import Character
+from vidanimator.model.compiling import compiled
 from vidanimator.model.rig import Rig
 from vidanimator.reporting import SILENT, Reporter
 

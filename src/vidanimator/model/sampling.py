@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 from jaxtyping import Float, Int
 
-from vidanimator.compiling import compiled
+from vidanimator.model.compiling import compiled
 from vidanimator.model.welding import face_areas
 
 CANDIDATES = 5  # random points drawn for each sample kept

@@ -6,7 +6,7 @@ import numpy as np
 from jaxtyping import Float, Int
 from scipy import ndimage
 
-from vidanimator.compiling import compiled
+from vidanimator.model.compiling import compiled
 from vidanimator.model.retargeting.anatomy import Anatomy
 from vidanimator.model.sampling import Surface, sample_surfaces
 from vidanimator.polish.posed import Posed

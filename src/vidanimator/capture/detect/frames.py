@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from jaxtyping import Float, UInt8
 
-from vidanimator.compiling import compiled
+from vidanimator.model.compiling import compiled
 
 LARGEST_FACTOR = 16  # of a reduction: the sum of so many squared bytes fits in 16 bits
 _QUARTER = np.array([[0, -1], [1, 0]])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vidanimator.compiling import compiled
+from vidanimator.model.compiling import compiled
 
 TILE = 12  # pixels
 

@@ -5,7 +5,7 @@ Row `k` of a band holds the symmetric matrix's entries from the diagonal on. Tra
 
 import numpy as np
 
-from vidanimator.compiling import compiled
+from vidanimator.model.compiling import compiled
 
 
 @compiled(fastmath=True)

@@ -8,7 +8,7 @@ from jaxtyping import Float
 from scipy.spatial.transform import Rotation
 
 from vidanimator.capture.fit.body_model import BASIS, FREEDOMS, NODE_OFFSETS, NODE_PARENTS, NODE_SIZES, SIZES, Poses
-from vidanimator.compiling import compiled
+from vidanimator.model.compiling import compiled
 from vidanimator.model.human.joints import JOINTS, PARENTS
 from vidanimator.model.kinematics import Turns
 

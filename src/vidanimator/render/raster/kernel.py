@@ -8,7 +8,7 @@ from typing import Any
 
 from numba import njit
 
-from vidanimator.compiling import compiled
+from vidanimator.model.compiling import compiled
 
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 

@@ -5,7 +5,7 @@ FILES = {
     "__init__": "",
     "constants": "GAIN = 2\n",
     "callee": "from numba import njit\nfrom probe import constants\ngained = njit(lambda x: constants.GAIN * x)\n",
-    "caller": "from vidanimator.compiling import compiled\nfrom probe.callee import gained\n"
+    "caller": "from vidanimator.model.compiling import compiled\nfrom probe.callee import gained\n"
     "@compiled()\ndef kernel(x):\n    return gained(x)\n",
     "unrelated": "",
 }
@@ -21,7 +21,7 @@ def test_a_kernel_is_compiled_again_only_when_code_that_it_reaches_changes(tmp_p
         for name, text in files.items():
             (tmp_path / "probe" / f"{name}.py").write_text(text)
         importlib.invalidate_caches()
-        importlib.reload(importlib.import_module("vidanimator.compiling"))
+        importlib.reload(importlib.import_module("vidanimator.model.compiling"))
         kernel = importlib.import_module("probe.caller").kernel
         result = kernel(10), bool(kernel.stats.cache_hits)
         for name in [name for name in sys.modules if name.partition(".")[0] == "probe"]:
