@@ -17,7 +17,6 @@ from tests.figures import dancing, posed, stocky
 from tests.validator import gltf_issues
 from vidanimator.capture.resample import resample_motion
 from vidanimator.edits.playback import adjust_playback
-from vidanimator.engine.store.codec import read_value, write_value
 from vidanimator.formats.bvh.parser import parse_bvh
 from vidanimator.formats.bvh.writer import write_bvh
 from vidanimator.formats.fbx.blender import find_blender, run_blender

@@ -33,6 +33,7 @@ from vidanimator.formats.gltf.writer import write_glb
 from vidanimator.formats.mesh_files import split_gltf
 from vidanimator.formats.meshes import read_mesh
 from vidanimator.model.mesh import BASE_COLOUR, Material, TextureMap
+from vidanimator.model.performance import Performance
 
 MEMORY = 500e6  # bytes
 fuzzing = settings(
@@ -118,7 +119,8 @@ def folder(tmp_path_factory):
     mesh = replace(
         mesh, uvs=(mesh.vertices[:, :2].astype(np.float32),), materials=(material,), images=(image.getvalue(),)
     )
-    write_glb(transferred(motion, character, rig), folder / "sound.glb")
+    [whole] = transferred(motion, character, rig).performers
+    write_glb(Performance.solo(replace(whole.actor, mesh=mesh), *whole.clips), folder / "sound.glb")
     document, buffer = split_gltf((folder / "sound.glb").read_bytes())
     document["buffers"][0]["uri"] = "data:," + base64.b64encode(buffer).decode()
     del document["animations"], document["accessors"][12:], document["bufferViews"][12:]
