@@ -14,7 +14,7 @@ studio: $(BUNDLE)
 	$(BIN)/vidanimator studio
 
 test: $(BUNDLE)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 trials: $(BUNDLE)
 	$(BIN)/pytest -m trial

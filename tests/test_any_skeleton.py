@@ -17,6 +17,8 @@ from tests.figures import dancing, posed, stocky
 from tests.validator import gltf_issues
 from vidanimator.capture.resample import resample_motion
 from vidanimator.edits.playback import adjust_playback
+from vidanimator.engine.artifact import store_value
+from vidanimator.engine.store.lease import open_store
 from vidanimator.formats.bvh.parser import parse_bvh
 from vidanimator.formats.bvh.writer import write_bvh
 from vidanimator.formats.fbx.blender import find_blender, run_blender
@@ -141,7 +143,8 @@ def test_nor_do_they_change_polish():
 
 
 def test_the_store_keeps_a_performance(tmp_path):
-    read = read_value(json.loads(json.dumps(write_value(casts()["duet"], tmp_path))), tmp_path)
+    with open_store(tmp_path) as store:
+        read = store_value(store, casts()["duet"]).load()
     assert read.actors[0].skeleton.roles == artists().skeleton.roles
     assert np.array_equal(posed(read), posed(casts()["duet"]))
 
