@@ -8,7 +8,7 @@ from jaxtyping import Float
 from PIL import Image
 from scipy.ndimage import gaussian_filter, gaussian_filter1d
 
-from training.human.filming import HALL, film
+from training.human.synthetic_video import HALL, film
 from vidanimator.model.clip import Clip
 from vidanimator.model.human.body import load_human
 from vidanimator.model.human.clips import human_clip

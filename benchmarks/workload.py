@@ -11,7 +11,7 @@ import trimesh
 
 from benchmarks.film_set import cameras_for
 from training.human.choreography import BEAT, BEATS, dance
-from training.human.filming import film
+from training.human.synthetic_video import film
 from vidanimator.formats.meshes import read_mesh
 from vidanimator.formats.video.writer import write_mp4
 from vidanimator.model.human.body import load_human

@@ -7,8 +7,8 @@ import torch
 from tests.figures import held, human, transferred
 from training.optimise import optimise
 from training.rigging.artists import load_families
-from training.rigging.dice import Dice
 from training.rigging.losses import orientation_losses, rig_losses
+from training.rigging.randomizer import Randomizer
 from training.rigging.sources import MIX, Sources, make_example
 from vidanimator.formats.gltf.writer import write_glb
 from vidanimator.model.human.joints import INDEX
@@ -43,7 +43,7 @@ def test_the_test_split_is_never_opened(tmp_path):
 @pytest.mark.parametrize("kind", MIX)
 def test_every_kind_of_figure_is_labelled_whole(sources, kind):
     for seed in range(4):
-        figure = sources.draw(Dice(seed), kind)
+        figure = sources.draw(Randomizer(seed), kind)
         assert np.allclose(figure.weights.sum(axis=1), 1, atol=1e-3) and figure.weights.min() > -1e-6
         assert np.isfinite(figure.vertices).all() and len(figure.region("Head"))
         assert figure.joint("LeftArm")[0] >= figure.joint("RightArm")[0] - 0.1
@@ -51,7 +51,7 @@ def test_every_kind_of_figure_is_labelled_whole(sources, kind):
 
 @pytest.mark.parametrize(("kind", "losses"), [(RigNetwork, rig_losses), (OrientationNetwork, orientation_losses)])
 def test_training_lowers_the_loss_and_goes_on_from_its_checkpoint(sources, tmp_path, kind, losses):
-    examples = [make_example(sources.draw(Dice(0), "biped"), Dice(0))]
+    examples = [make_example(sources.draw(Randomizer(0), "biped"), Randomizer(0))]
     torch.manual_seed(0)
     trained, resumed = kind(), kind()
 

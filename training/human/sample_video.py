@@ -8,7 +8,7 @@ import numpy as np
 
 import vidanimator
 from training.human.choreography import dance
-from training.human.filming import film
+from training.human.synthetic_video import film
 from training.human.tune import write_tune
 from vidanimator.formats.video.writer import write_mp4
 from vidanimator.model.human.body import load_human

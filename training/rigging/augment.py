@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from training.rigging.dice import Dice
 from training.rigging.figure import Figure, X, Y, unit
+from training.rigging.randomizer import Randomizer
 from training.rigging.shapes import heading
 from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, side_joints
 from vidanimator.model.kinematics import swing
@@ -17,11 +17,11 @@ ARM = ("Arm", "ForeArm", "Hand")
 LEG = ("UpLeg", "Leg", "Foot", "ToeBase")
 
 
-def reproportion(figure: Figure, dice: Dice, wildness: float) -> Figure:
+def reproportion(figure: Figure, rand: Randomizer, wildness: float) -> Figure:
     """Change each limb's length and girth. At `wildness` 1 a head may be three times its size."""
 
     def factor(low: float, high: float) -> float:
-        return dice.size(low, high) ** wildness
+        return rand.size(low, high) ** wildness
 
     maps = np.tile(np.eye(3), (len(JOINTS), 1, 1))
     height, tall = np.ptp(figure.vertices[:, 1]), factor(0.65, 1.4)
@@ -52,32 +52,32 @@ def reproportion(figure: Figure, dice: Dice, wildness: float) -> Figure:
     return _deform(figure, maps)
 
 
-def repose(figure: Figure, dice: Dice) -> Figure:
+def repose(figure: Figure, rand: Randomizer) -> Figure:
     """Another rest pose: mostly a T, an A or hanging arms, and now and then a lopsided one."""
     maps = np.tile(np.eye(3), (len(JOINTS), 1, 1))
-    lopsided = dice.chance(0.1)
-    arms, legs = _arm_pose(dice), _leg_pose(dice)
+    lopsided = rand.chance(0.1)
+    arms, legs = _arm_pose(rand), _leg_pose(rand)
     for side, flip in (("Left", np.eye(3)), ("Right", np.diag([-1.0, 1, 1]))):
         if lopsided:
-            arms, legs = _arm_pose(dice), _leg_pose(dice)
+            arms, legs = _arm_pose(rand), _leg_pose(rand)
         if len(figure.region(side + "ForeArm")):
             now = flip @ unit(figure.joint(side + "ForeArm") - figure.joint(side + "Arm"))
             drop, turn, elbow = arms
-            drop = min(drop, _clear_drop(figure, side) + dice.angle(0, 12))
+            drop = min(drop, _clear_drop(figure, side) + rand.angle(0, 12))
             upper = swing(now, heading(-drop, turn)) if now[0] > 0.8 and abs(now[1]) < 0.3 else np.eye(3)
             maps[side_joints(side, *ARM)] = flip @ np.stack([upper, upper @ elbow, upper @ elbow]) @ flip
         maps[side_joints(side, *LEG[:2])] = flip @ legs @ flip
-    if lopsided or dice.chance(0.1):
+    if lopsided or rand.chance(0.1):
         maps[INDEX["Head"]] = Rotation.from_rotvec(
-            dice.rng.normal(0, [0.12, 0.2 * lopsided, 0.08 * lopsided])
+            rand.rng.normal(0, [0.12, 0.2 * lopsided, 0.08 * lopsided])
         ).as_matrix()
     return _deform(figure, maps)
 
 
-def wobble(figure: Figure, dice: Dice) -> Figure:
+def wobble(figure: Figure, rand: Randomizer) -> Figure:
     """Bend space a little, the same on both sides, so that no surface stays a perfect tube or ball."""
-    waves, phases = dice.rng.normal(0, 7, (3, 4)), dice.rng.uniform(0, 2 * np.pi, 4)
-    sizes = dice.rng.normal(0, dice(0, 0.009), (4, 3))
+    waves, phases = rand.rng.normal(0, 7, (3, 4)), rand.rng.uniform(0, 2 * np.pi, 4)
+    sizes = rand.rng.normal(0, rand(0, 0.009), (4, 3))
 
     def bent(points: np.ndarray) -> np.ndarray:
         shifts = np.sin(np.column_stack([np.abs(points[:, 0]), points[:, 1:]]) @ waves + phases) @ sizes
@@ -87,10 +87,10 @@ def wobble(figure: Figure, dice: Dice) -> Figure:
     return replace(figure, vertices=bent(figure.vertices), joints=bent(figure.joints))
 
 
-def cut_to_bust(figure: Figure, dice: Dice) -> Figure:
+def cut_to_bust(figure: Figure, rand: Randomizer) -> Figure:
     """Head and shoulders alone."""
-    level = figure.joint("Neck")[1] - dice(0.2, 0.7) * (figure.joint("Neck")[1] - figure.joint("Hips")[1])
-    reach = figure.joint("LeftArm")[0] * dice(0.7, 1.25)
+    level = figure.joint("Neck")[1] - rand(0.2, 0.7) * (figure.joint("Neck")[1] - figure.joint("Hips")[1])
+    reach = figure.joint("LeftArm")[0] * rand(0.7, 1.25)
     low, high = np.array([-reach, level, -np.inf]), np.array([reach, np.inf, np.inf])
     kept = (figure.vertices[:, 1] > level) & (figure.weights[:, side_joints("Left", *ARM[1:])].sum(axis=1) < 0.5)
     kept &= figure.weights[:, side_joints("Right", *ARM[1:])].sum(axis=1) < 0.5
@@ -102,23 +102,23 @@ def cut_to_bust(figure: Figure, dice: Dice) -> Figure:
     joints[[INDEX["Neck"], INDEX["Head"]]] = figure.joint("Neck"), figure.joint("Head")
     vertices = np.clip(figure.vertices, low, high)
     rise = np.clip((vertices[:, 1] - level) / (0.7 * (figure.joint("Neck")[1] - level)), 0, 1)
-    vertices[:, 0] *= 1 - dice(0, 0.7) * (1 - rise) ** 2
+    vertices[:, 0] *= 1 - rand(0, 0.7) * (1 - rise) ** 2
     vertices = np.where(is_head, figure.vertices, vertices)
     return Figure(vertices, figure.faces[kept[figure.faces].any(axis=1)], weights, joints, family=figure.family)
 
 
-def _arm_pose(dice: Dice) -> tuple[float, float, np.ndarray]:
+def _arm_pose(rand: Randomizer) -> tuple[float, float, np.ndarray]:
     """The arm's drop below level, its turn forward, and the elbow's rotation."""
-    style = dice.weighted({"T": 4, "A": 3, "hanging": 2.2, "free": 1})
-    drop = dice.angle(*{"T": (-3, 5), "A": (15, 60), "hanging": (55, 92), "free": (-50, 75)}[style])
-    turn = dice.angle(-10, 70) if style == "free" else dice.angle(-5, 5 if style == "T" else 20)
-    bend = dice.angle(0, 90) if style == "free" else dice.pick(0, dice.angle(0, 5 if style == "T" else 35))
-    axis = -Y if style != "free" else unit(np.array([0, -dice(0, 1), dice(-1, 1)]))
+    style = rand.weighted({"T": 4, "A": 3, "hanging": 2.2, "free": 1})
+    drop = rand.angle(*{"T": (-3, 5), "A": (15, 60), "hanging": (55, 92), "free": (-50, 75)}[style])
+    turn = rand.angle(-10, 70) if style == "free" else rand.angle(-5, 5 if style == "T" else 20)
+    bend = rand.angle(0, 90) if style == "free" else rand.pick(0, rand.angle(0, 5 if style == "T" else 35))
+    axis = -Y if style != "free" else unit(np.array([0, -rand(0, 1), rand(-1, 1)]))
     return drop, turn, Rotation.from_rotvec(axis * bend).as_matrix()
 
 
-def _leg_pose(dice: Dice) -> np.ndarray:
-    spread, crouch = dice.pick(0, 0, dice.angle(-2, 12)), dice.pick(0, 0, 0, 0, dice.angle(0, 18))
+def _leg_pose(rand: Randomizer) -> np.ndarray:
+    spread, crouch = rand.pick(0, 0, rand.angle(-2, 12)), rand.pick(0, 0, 0, 0, rand.angle(0, 18))
     return Rotation.from_euler("xz", [[-crouch, spread], [crouch, spread]]).as_matrix()
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import joblib
 
-from training.rigging.dice import Dice
+from training.rigging.randomizer import Randomizer
 from training.rigging.sources import Example, Sources, make_example
 
 SHARD = 500  # examples
@@ -19,6 +19,6 @@ def load_examples(sources: Sources, count: int, work: Path, jobs: int) -> list[E
 
 
 def _write_shard(sources: Sources, seed: int, path: Path) -> None:
-    dice = Dice(seed)
-    joblib.dump([make_example(sources.draw(dice), dice) for _ in range(SHARD)], path.with_suffix(".part"))
+    rand = Randomizer(seed)
+    joblib.dump([make_example(sources.draw(rand), rand) for _ in range(SHARD)], path.with_suffix(".part"))
     path.with_suffix(".part").replace(path)

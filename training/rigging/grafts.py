@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from training.rigging.dice import Dice
 from training.rigging.figure import FLIP, Figure, Y
+from training.rigging.randomizer import Randomizer
 from vidanimator.model.human.joints import INDEX, side_joints
 from vidanimator.model.roles import SIDES
 
 _LIMBS = {"arms": ("Arm", "ForeArm", "Hand"), "legs": ("UpLeg", "Leg", "Foot", "ToeBase")}
 
 
-def graft(body: Figure, donor: Figure, dice: Dice) -> Figure:
+def graft(body: Figure, donor: Figure, rand: Randomizer) -> Figure:
     """Both are in a T-pose. The graft takes about the size of what it replaces."""
-    kind = dice.weighted({"head": 3, "arms": 1.5, "legs": 1.2})
+    kind = rand.weighted({"head": 3, "arms": 1.5, "legs": 1.2})
     groups = [[INDEX["Head"]]] if kind == "head" else [side_joints(side, *_LIMBS[kind]) for side in SIDES]
     sizes = [_size(figure, groups[0], kind) for figure in (body, donor)]
     if min(sizes) < 0.05 or not 0.35 < sizes[0] / sizes[1] < 3:
         return body
-    scale = sizes[0] / sizes[1] * (1 if kind == "legs" else dice.size(0.8, 1.4))
+    scale = sizes[0] / sizes[1] * (1 if kind == "legs" else rand.size(0.8, 1.4))
     replaced = [joint for group in groups for joint in group]
     joints = body.joints.copy()
     result = Figure(body.vertices, body.faces[_share(body, replaced) < 0.8], body.weights, joints)

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from training.rigging.dice import Dice
 from training.rigging.figure import Shape, X, Y, Z, unit
+from training.rigging.randomizer import Randomizer
 
 
 def loft(
@@ -63,17 +63,17 @@ def spike(
     return loft(arc(start, reach, bend, 5), radius * profile([1, tip], 5), across, sides=6)
 
 
-def leaf_outline(dice: Dice, rings: int = 7) -> np.ndarray:
+def leaf_outline(rand: Randomizer, rings: int = 7) -> np.ndarray:
     """The width of a leaf, an ear, a petal or a wing, from root to tip."""
-    return profile([dice(0.1, 0.7), dice(0.4, 1), 1, dice(0.6, 1), dice(0.05, 0.5)], rings)
+    return profile([rand(0.1, 0.7), rand(0.4, 1), 1, rand(0.6, 1), rand(0.05, 0.5)], rings)
 
 
-def blade(dice: Dice, path: np.ndarray, width: float, across: np.ndarray, flat: float = 0.12) -> Shape:
-    return loft(path, width * leaf_outline(dice, len(path)), across, flat, sides=6)
+def blade(rand: Randomizer, path: np.ndarray, width: float, across: np.ndarray, flat: float = 0.12) -> Shape:
+    return loft(path, width * leaf_outline(rand, len(path)), across, flat, sides=6)
 
 
-def squareness(dice: Dice) -> float:
-    return 12 if dice.boxy else dice.pick(2, 2, 2, dice(1.7, 3), dice(2.5, 4), dice(4, 10))
+def squareness(rand: Randomizer) -> float:
+    return 12 if rand.boxy else rand.pick(2, 2, 2, rand(1.7, 3), rand(2.5, 4), rand(4, 10))
 
 
 def heading(rise: float, turn: float) -> np.ndarray:

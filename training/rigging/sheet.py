@@ -9,8 +9,8 @@ from matplotlib import colormaps
 from PIL import Image, ImageDraw
 from scipy.spatial.transform import Rotation
 
-from training.rigging.dice import Dice
 from training.rigging.figure import Figure, unit
+from training.rigging.randomizer import Randomizer
 from training.rigging.sources import MIX, load_sources
 
 CELL = 200  # pixels
@@ -43,8 +43,8 @@ def main() -> None:
     parser.add_argument("--kind", choices=MIX)
     parser.add_argument("--work", type=Path, default=Path("build/training"))
     options = parser.parse_args()
-    sources, dice = load_sources(options.rigs, options.work), Dice(0)
-    draw_sheet([sources.draw(dice, options.kind) for _ in range(60)]).save(options.picture)
+    sources, rand = load_sources(options.rigs, options.work), Randomizer(0)
+    draw_sheet([sources.draw(rand, options.kind) for _ in range(60)]).save(options.picture)
 
 
 if __name__ == "__main__":

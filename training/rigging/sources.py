@@ -11,10 +11,10 @@ from training.rigging.animals import make_animal
 from training.rigging.artists import load_families
 from training.rigging.augment import cut_to_bust, repose, reproportion, wobble
 from training.rigging.bipeds import make_biped
-from training.rigging.dice import Dice
 from training.rigging.figure import Figure
 from training.rigging.grafts import graft
 from training.rigging.plants import make_plant
+from training.rigging.randomizer import Randomizer
 from vidanimator.model.sampling import sample_surfaces
 from vidanimator.rigging.cloud import SAMPLES, Cloud, make_cloud
 from vidanimator.rigging.labels import LABELS
@@ -38,42 +38,42 @@ class Sources:
     families: dict[str, list[Figure]]
     humans: list[Figure]
 
-    def draw(self, dice: Dice, kind: str | None = None) -> Figure:
-        dice.boxy = False
-        return wobble(self._build(dice, kind or dice.weighted(MIX)), dice)
+    def draw(self, rand: Randomizer, kind: str | None = None) -> Figure:
+        rand.boxy = False
+        return wobble(self._build(rand, kind or rand.weighted(MIX)), rand)
 
-    def _build(self, dice: Dice, kind: str) -> Figure:
+    def _build(self, rand: Randomizer, kind: str) -> Figure:
         if kind == "animal":
-            return make_animal(dice)
+            return make_animal(rand)
         if kind == "plant":
-            return make_plant(dice)
+            return make_plant(rand)
         if kind == "bust":
-            figure = self._body(dice, dice.pick("anny", "anny", "artist"))
-            return cut_to_bust(reproportion(figure, dice, dice(0, 0.4)), dice)
-        generated, figure = kind in ("biped", "legless"), self._body(dice, kind)
+            figure = self._body(rand, rand.pick("anny", "anny", "artist"))
+            return cut_to_bust(reproportion(figure, rand, rand(0, 0.4)), rand)
+        generated, figure = kind in ("biped", "legless"), self._body(rand, kind)
         if not generated:
-            figure = reproportion(figure, dice, dice.pick(dice(0, 0.5), dice(0.5, 1), 1))
-        while dice.chance(GRAFT_CHANCE):
-            figure = graft(figure, self._body(dice, "artist" if generated else dice.pick("artist", "biped")), dice)
-        dress(figure, dice, dice(0.3, 1.4) if generated or dice.chance(0.5) else 0, face=generated or dice.chance(0.2))
-        return repose(figure, dice)
+            figure = reproportion(figure, rand, rand.pick(rand(0, 0.5), rand(0.5, 1), 1))
+        while rand.chance(GRAFT_CHANCE):
+            figure = graft(figure, self._body(rand, "artist" if generated else rand.pick("artist", "biped")), rand)
+        dress(figure, rand, rand(0.3, 1.4) if generated or rand.chance(0.5) else 0, face=generated or rand.chance(0.2))
+        return repose(figure, rand)
 
-    def _body(self, dice: Dice, kind: str) -> Figure:
+    def _body(self, rand: Randomizer, kind: str) -> Figure:
         if kind in ("biped", "legless"):
-            return make_biped(dice, legs=kind == "biped")
+            return make_biped(rand, legs=kind == "biped")
         if kind == "anny":
-            return dice.pick(*self.humans)
+            return rand.pick(*self.humans)
         # A family's members share one body, so a large family is not worth its number.
-        family = dice.weighted({name: len(members) ** 0.4 for name, members in self.families.items()})
-        return dice.pick(*self.families[family])
+        family = rand.weighted({name: len(members) ** 0.4 for name, members in self.families.items()})
+        return rand.pick(*self.families[family])
 
 
 def load_sources(rigs: Path, work: Path) -> Sources:
     return Sources(load_families(rigs), Memory(work, verbose=0).cache(_anny_figures)(ANNY_BODIES))
 
 
-def make_example(figure: Figure, dice: Dice) -> Example:
-    surface = sample_surfaces(figure.vertices, figure.faces, SAMPLES, dice.rng)[0]
+def make_example(figure: Figure, rand: Randomizer) -> Example:
+    surface = sample_surfaces(figure.vertices, figure.faces, SAMPLES, rand.rng)[0]
     cloud = make_cloud(surface)
     weights = surface.interpolate(figure.weights).clip(min=0)
     weights /= weights.sum(axis=1, keepdims=True)

@@ -10,8 +10,8 @@ from torch import Tensor, nn
 
 from training.optimise import optimise
 from training.rigging.dataset import load_examples
-from training.rigging.dice import Dice
 from training.rigging.losses import orientation_losses, rig_losses
+from training.rigging.randomizer import Randomizer
 from training.rigging.sources import Example, load_sources, make_example
 from vidanimator import rigging
 from vidanimator.networks.weight_files import load_weights, save_weights
@@ -41,12 +41,12 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path(rigging.__file__).parent, help="for the weights")
     options = parser.parse_args()
 
-    sources, dice = load_sources(options.rigs, options.work), Dice(0)
+    sources, rand = load_sources(options.rigs, options.work), Randomizer(0)
     if unknown := set(options.hold_out) - set(sources.families):
         parser.error(f"no family is named {', '.join(unknown)}; there are {', '.join(sources.families)}")
     examples = load_examples(sources, options.examples, options.work, options.jobs)
     examples = [example for example in examples if set(example.family.split("+")).isdisjoint(options.hold_out)]
-    held_out = [make_example(figure, dice) for family in options.hold_out for figure in sources.families[family] * 2]
+    held_out = [make_example(figure, rand) for family in options.hold_out for figure in sources.families[family] * 2]
     for name in options.network or NETWORKS:
         save_weights(_train(name, examples, held_out, options), options.out / f"{name}.npz")
 

@@ -21,7 +21,7 @@ from vidanimator.formats.mesh_files import MESH_SUFFIXES
 from vidanimator.project.migration import VERSION
 from vidanimator.project.output.paths import portable_path
 from vidanimator.project.references import escape
-from vidanimator.project.settings import leaf_key, plain
+from vidanimator.project.settings import is_own_option, leaf_key, plain
 
 _WRITTEN_WHOLE = ("video", "character", "motion", "render")
 
@@ -83,23 +83,20 @@ def yaml_node(value: Any, folder: Path) -> Any:
     return yaml_node(vars(value), folder) if dataclasses.is_dataclass(value) else value
 
 
-def set_key(document: CommentedMap, key: str, node: Any) -> None:
-    """Set a dotted key wherever and however the file spells it. None removes it."""
+def set_key(document: CommentedMap, key: str, node: Any, folder: Path) -> None:
+    """Set a dotted key wherever and however the file in `folder` spells it. None removes it."""
     section, _, name = key.partition(".")
-    holder, spelt = document, _spelling(document, key)
-    if name and not spelt:
-        place = _spelling(document, section) or section
-        if not isinstance(holder := document.get(place), dict):
-            short = (
-                "path" if str(holder).lower().endswith(tuple(MESH_SUFFIXES)) else leaf_key(section).rpartition(".")[2]
-            )
-            holder = _one_line(CommentedMap({short: holder} if holder else {}))
-        spelt = _spelling(holder, name) or name
-        _assign(holder, spelt, node)
-        holder, spelt, node = document, place, holder or None
-        if node and list(node) in (["path"], ["option"]) and section in SECTIONS and document.get(place) is not node:
-            [node] = node.values()
-    _assign(holder, spelt or key, node)
+    place = _spelling(document, section) or section
+    written = document.get(place)
+    if not name or _spelling(document, key) or (is_own_option(folder, section, written) and key != leaf_key(section)):
+        _assign(document, key, node)
+    elif isinstance(written, CommentedMap):
+        _assign(written, name, node)
+        _assign(document, place, written or None)
+    else:  # nothing, or the section's short form
+        short = "path" if str(written).lower().endswith(MESH_SUFFIXES) else leaf_key(section).rpartition(".")[2]
+        keys = {each: value for each, value in {short: written, name: node}.items() if value is not None}
+        _assign(document, place, _one_line(CommentedMap(keys)) if keys.keys() - {short} else keys.get(short))
 
 
 def set_patches(document: CommentedMap, old: Sequence[PatchConfig], new: Sequence[PatchConfig], folder: Path) -> None:
@@ -113,10 +110,11 @@ def set_patches(document: CommentedMap, old: Sequence[PatchConfig], new: Sequenc
             del lines[index]
         for index, patch in enumerate(new[first:last], start):
             lines.insert(index, yaml_node(patch, folder))
-    set_key(document, "patches", lines)
+    _assign(document, "patches", lines)
 
 
 def _assign(holder: CommentedMap, key: str, node: Any) -> None:
+    key = _spelling(holder, key) or key
     if node is None:
         holder.pop(key, None)
     elif key not in holder and (last := _spelling(holder, "patches")):

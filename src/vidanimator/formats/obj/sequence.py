@@ -8,12 +8,6 @@ from vidanimator.errors import InputError
 
 MOST_FRAMES = 18_000
 _REST = re.compile(r"(?<![a-z])(rest|t[-_ ]?pose)", re.IGNORECASE)
-_EXPORTED = re.compile(r"(rest|frame_[0-9]+)\.obj|materials\.mtl|texture_[0-9]+\.(png|jpg)|\.DS_Store|Thumbs\.db")
-
-
-def is_exported(file: Path) -> bool:
-    """Whether an export of a sequence, or a file browser that has shown one, could have left this file."""
-    return bool(_EXPORTED.fullmatch(file.name))
 
 
 def list_sequence(folder: Path) -> tuple[Path, list[Path]]:

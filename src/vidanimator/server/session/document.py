@@ -68,7 +68,7 @@ class Document:
         """Save the settings, after any `files` that they name, unless `check` refuses the project that they make."""
         tree, self._tree = self._tree or self._editable(), None  # it is edited in place, and that may yet fail
         for key in sorted(displaced(settings) - {"patches"}, key=[*READERS].index):
-            saving.set_key(tree, key, saving.yaml_node(settings.get(key), self.folder))
+            saving.set_key(tree, key, saving.yaml_node(settings.get(key), self.folder), self.folder)
         if "patches" in settings:
             saving.set_patches(tree, self.project.patches, settings["patches"], self.folder)
         text = saving.dump(tree)
@@ -127,7 +127,7 @@ class Document:
         raw = Raw("", tree := saving.load(self._text), self.folder, str(self.file))
         if file_version(raw) < VERSION:
             migrate(raw, header_comments(self._text))
-        saving.set_key(tree, "version", VERSION)
+        saving.set_key(tree, "version", VERSION, self.folder)
         return tree
 
     def _write(self, text: str, files: Files) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 Option = TypeVar("Option")
 
 
-class Dice:
+class Randomizer:
     def __init__(self, seed: int) -> None:
         self.rng = np.random.default_rng(seed)
         self.boxy = False  # while a figure made of boxes is being built
