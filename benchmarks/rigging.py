@@ -4,7 +4,7 @@ from benchmarks.timing import against_first, median_seconds
 from benchmarks.workload import DENSE_FACES, MOTION, mascot
 from vidanimator.model.performance import Performance
 from vidanimator.model.skin import skin_points
-from vidanimator.polish.passes import polish_clip
+from vidanimator.polish.polishing import polish_clip
 from vidanimator.rigging.automatic import rig_mesh
 from vidanimator.rigging.predict import predict_rig
 from vidanimator.rigging.skinning import build_actor

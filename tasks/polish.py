@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def polish(
     context: TaskContext, human: Artifact[Clip], actor: Artifact[Actor], clip: Artifact[Clip], settings: PolishSettings
 ) -> Performance:
-    from vidanimator.polish.passes import polish_clip
+    from vidanimator.polish.polishing import polish_clip
 
     return polish_clip(human.load(), actor.load(), clip.load(), settings)
 

@@ -14,7 +14,7 @@ from vidanimator.model.mesh import Mesh
 from vidanimator.model.performance import Performance
 from vidanimator.model.rig import Rig
 from vidanimator.model.skin import skin_points
-from vidanimator.polish.passes import polish_clip
+from vidanimator.polish.polishing import polish_clip
 from vidanimator.polish.settings import PolishSettings
 from vidanimator.rigging.skinning import build_actor
 from vidanimator.rigging.upright import stand_upright

@@ -34,7 +34,7 @@ from vidanimator.model.performance import Performance, Performer
 from vidanimator.model.roles import SIDES
 from vidanimator.model.skeleton import Skeleton
 from vidanimator.model.skin import Skin
-from vidanimator.polish.passes import polish_clip
+from vidanimator.polish.polishing import polish_clip
 from vidanimator.polish.quality import measure_quality
 from vidanimator.render.movie import Film, render_movie
 from vidanimator.render.settings import RenderSettings, SceneSettings

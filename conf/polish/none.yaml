@@ -2,3 +2,4 @@ option: none
 feet: false
 floor: false
 arms: false
+touch: false

@@ -71,7 +71,7 @@ def test_a_folder_of_obj_frames_is_a_source(bench):
 
 def test_the_run_record_shows_what_polish_mends(bench):
     def quality(*overrides):
-        patch = {"kind": "pose", "time": 0.5, "joint": "LeftArm", "rotate": [0, 0, -50]}
+        patch = {"kind": "offset", "joint": "LeftArm", "rotate": [0, 0, -50]}
         bench.animate(*overrides, patches=[patch])
         return json.loads((bench.out / "run.json").read_text())["quality"]
 

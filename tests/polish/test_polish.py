@@ -11,12 +11,12 @@ from vidanimator.edits.patches import PosePatch
 from vidanimator.edits.pose import apply_pose_patches
 from vidanimator.model.human.body import load_human
 from vidanimator.model.human.joints import INDEX, side_joints
-from vidanimator.polish.passes import polish_clip
+from vidanimator.polish.polishing import polish_clip
 from vidanimator.polish.settings import PolishSettings
 from vidanimator.rigging.skinning import build_actor
 from vidanimator.transfer.geometric import transfer_motion
 
-OFF = {"feet": False, "floor": False, "arms": False}
+OFF = {"feet": False, "floor": False, "arms": False, "touch": False}
 
 
 def polished(motion, figure=None, **switches):

@@ -22,7 +22,7 @@ Settings, with their defaults (--cfg job lists them all):
   motion.in_place, .mirror, .loop (false)
   capture                         default, fast or deepmotion
   transfer                        geometric or learned (geometric)
-  polish                          default or none; switches .feet, .floor, .arms
+  polish                          default or none; switches .feet, .floor, .arms, .touch
   scene                           studio, stage, meadow, toon, neon, green,
                                   transparent or a mesh file (studio)
   camera                          follow, fixed, orbit or dolly (follow)

@@ -34,6 +34,7 @@ def _mirrored(motion: Clip) -> Clip:
         rotations=motion.rotations[:, order] * _FLIP_TURN,
         translations=motion.translations[:, order] * _FLIP,
         ground=None if motion.ground is None else motion.ground[:, ::-1],
+        pinned=None if motion.pinned is None else motion.pinned[:, order],
         contacts=None if motion.contacts is None else motion.contacts[:, ::-1],
         confidence=None if motion.confidence is None else motion.confidence[:, order],
         projection=None,

@@ -32,7 +32,7 @@ def apply_pose_patches(motion: Clip, patches: Sequence[MotionPatch], reporter: R
                 "its time counts from the start of the source file."
             )
         if isinstance(patch, PosePatch | ReachPatch):
-            patched = _keyed(patched, unkeyed, patch, keys)
+            patched = _pinned(_keyed(patched, unkeyed, patch, keys), patch)
         patched, unkeyed = _adjusted(patched, patch), _adjusted(unkeyed, patch)
     return without_moved_contacts(replace(patched, rotations=continuous(patched.rotations)), motion)
 
@@ -55,6 +55,19 @@ def _keyed(motion: Clip, unkeyed: Clip, patch: PosePatch | ReachPatch, keys: Key
     else:
         return motion
     return keys.add(motion, unkeyed, joints, frame, span)
+
+
+def _pinned(motion: Clip, patch: PosePatch | ReachPatch) -> Clip:
+    """With a note of the joints that the patch turns, which polish must leave as they are."""
+    if isinstance(patch, ReachPatch):
+        joints = bent_joints(motion, patch.joint)
+    elif patch.rotate is not None or patch.rotation is not None:
+        joints = [motion.skeleton.index(patch.joint)]
+    else:
+        return motion
+    pinned = np.zeros(motion.rotations.shape[:2]) if motion.pinned is None else motion.pinned.copy()
+    pinned[:, joints] = np.maximum(pinned[:, joints], _strength(motion, patch))
+    return replace(motion, pinned=pinned)
 
 
 def _adjusted(motion: Clip, patch: MotionPatch) -> Clip:

@@ -10,7 +10,7 @@ from jaxtyping import Float
 from vidanimator.model.kinematics import Positions, Turns, local_to_world, world_to_local
 from vidanimator.model.skeleton import Skeleton
 
-_CURVES = ("rotations", "translations", "treadmill", "ground", "contacts", "confidence", "projection")
+_CURVES = ("rotations", "translations", "treadmill", "ground", "pinned", "contacts", "confidence", "projection")
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Clip:
     treadmill: Float[np.ndarray, "frames 3"] | None = None
     # The floor's height under the left and right foot, as found before any pose patch, so that a lift is kept.
     ground: Float[np.ndarray, "frames 2"] | None = None
+    pinned: Float[np.ndarray, "frames joints"] | None = None  # how firmly a pose patch holds each joint, from 0 to 1
     # The rest come only from a video. How surely the left and right foot stood still on the floor, from 0 to 1:
     contacts: Float[np.ndarray, "frames 2"] | None = None
     confidence: Float[np.ndarray, "frames joints"] | None = None  # from 0, a guess, to 1, plainly seen

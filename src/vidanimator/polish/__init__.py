@@ -1,1 +1,1 @@
-"""Feet, floor and arms, and the figures that measure them. Private."""
+"""One least-squares solve for feet, floor, touches and collisions, and the figures that measure them. Private."""

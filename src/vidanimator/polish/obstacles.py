@@ -1,73 +1,59 @@
-"""The trunk and head as distance fields, each carried by a bone."""
+"""The parts of a body as distance fields, each carried by a bone."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from jaxtyping import Float, Int
+from jaxtyping import Float
 from scipy import ndimage
 
-from vidanimator.model.compiling import compiled
-from vidanimator.model.retargeting.anatomy import Anatomy
-from vidanimator.model.sampling import Surface, sample_surfaces
+from vidanimator.compiling import compiled
+from vidanimator.model.sampling import Surface
+from vidanimator.polish.body import Body
 from vidanimator.polish.posed import Posed
-from vidanimator.seed import SEED
 
-SAMPLES = 1400
 CELLS = 36  # along the longest side of a field
 MARGIN = 0.01  # heights of air around a solid that its field covers
-# Each obstacle's parts. It is carried by the first that the skeleton has.
+FINEST = 0.8  # margins: the smallest cell
+FEWEST_SAMPLES = 9
+FAR = 1e9  # metres: the distance of what lies beyond a field
+# The parts of each obstacle of the trunk and the head. It is carried by the first that the skeleton has.
 _GROUPS = (("Hips", "Spine"), ("Spine1",), ("Spine2", "LeftShoulder", "RightShoulder", "Neck"), ("Head",))
 
 
 @dataclass(frozen=True)
 class Obstacle:
-    """Signed distances to a solid at rest: negative inside."""
-
     bone: int
     corner: Float[np.ndarray, "3"]
     cell: float
-    distances: Float[np.ndarray, "x y z"]
-    slopes: Float[np.ndarray, "3 x y z"]
+    field: Float[np.ndarray, "x y z 4"]  # at rest: the signed distance, which is negative inside, and its slope
 
-    def to_rest(
-        self, posed: Posed, points: Float[np.ndarray, "frames points 3"]
-    ) -> Float[np.ndarray, "frames points 3"]:
-        """Where world points lie about the solid at rest."""
-        return (points - posed.positions[:, self.bone, None]) @ posed.turns[:, self.bone] + posed.anatomy.heads[
-            self.bone
-        ]
+    def at_rest(self, points: Float[np.ndarray, "points 3"]) -> Float[np.ndarray, " points"]:
+        """The distance of each point from the solid."""
+        return self._measure(np.eye(3, 4)[None], points[None])[0][0]
 
-    def measure(self, points: Float[np.ndarray, "*batch 3"]) -> Float[np.ndarray, "*batch"]:
-        """Infinite beyond the field."""
-        return ndimage.map_coordinates(self.distances, self._cells(points), order=1, cval=np.inf)
+    def measure(self, posed: Posed, points: Float[np.ndarray, "frames points 3"]) -> tuple[np.ndarray, np.ndarray]:
+        """The distance of each point from the posed solid, and the way out in the world."""
+        return self._measure(posed.transforms[:, self.bone], points)
 
-    def way_out(self, points: Float[np.ndarray, "points 3"]) -> Float[np.ndarray, "points 3"]:
-        slopes = np.stack([ndimage.map_coordinates(each, self._cells(points), order=1) for each in self.slopes], -1)
-        return slopes / (np.linalg.norm(slopes, axis=-1, keepdims=True) + 0.05)
-
-    def _cells(self, points: np.ndarray) -> np.ndarray:
-        return np.moveaxis((points - self.corner) / self.cell, -1, 0)
+    def _measure(self, transforms: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return _look_up(self.field, self.corner, self.cell, *map(np.ascontiguousarray, (transforms, points)))
 
 
-@dataclass(frozen=True)
-class Body:
-    """Even samples of a character at rest, and its obstacles."""
+def trunk_obstacles(body: Body) -> list[Obstacle]:
+    anatomy, margin = body.anatomy, MARGIN * body.anatomy.height
+    return [
+        _obstacle(anatomy.skeleton.index(next(role for role in group if role in anatomy.parts)), body.surface, own, margin)
+        for group in _GROUPS
+        if (own := body.on(*group)).sum() >= FEWEST_SAMPLES
+    ]
 
-    points: Float[np.ndarray, "samples 3"]
-    bones: Int[np.ndarray, " samples"]  # the strongest at each
-    obstacles: list[Obstacle]
 
-
-def sample_body(anatomy: Anatomy, solid: bool) -> Body:
-    """Without `solid`, there are no obstacles."""
-    surface = sample_surfaces(anatomy.vertices, anatomy.faces, SAMPLES, np.random.default_rng(SEED))[0]
-    bones = anatomy.strongest[surface.corners[np.arange(SAMPLES), surface.barycentric.argmax(axis=1)]]
-    obstacles = []
-    for group in _GROUPS if solid else ():
-        if np.sum(own := np.array([part in group for part in anatomy.parts])[bones]) > 8:
-            carrier = anatomy.skeleton.index(next(role for role in group if role in anatomy.parts))
-            obstacles.append(_obstacle(carrier, surface, own, MARGIN * anatomy.height))
-    return Body(surface.points, bones, obstacles)
+def limb_obstacles(body: Body, joints: list[int]) -> list[Obstacle]:
+    return [
+        _obstacle(joint, body.surface, own, MARGIN * body.anatomy.height)
+        for joint in joints
+        if (own := body.anatomy.leaders[body.bones] == joint).sum() >= FEWEST_SAMPLES
+    ]
 
 
 def _obstacle(bone: int, surface: Surface, own: np.ndarray, margin: float) -> Obstacle:
@@ -80,15 +66,15 @@ def _obstacle(bone: int, surface: Surface, own: np.ndarray, margin: float) -> Ob
     solid = np.all((centres >= low) & (centres <= high), axis=1)
     centres, radii = np.concatenate([centres[solid], points]), np.concatenate([radii[solid], np.zeros(len(points))])
 
-    cell = float((high - low).max() + 2 * margin) / CELLS
+    cell = max(float((high - low).max() + 2 * margin) / CELLS, FINEST * margin)
     corner = low - margin - cell
     shape = np.ceil((high - low + 2 * margin) / cell).astype(int) + 3
     outside = _beyond_balls((centres - corner).astype(np.float32), radii.astype(np.float32), np.float32(cell), *shape)
     # Inside, the nearest ball's wall may be deep in another ball, so depth is measured again from the open air.
     depth = (ndimage.distance_transform_edt(outside < 0) - 0.5) * cell
     distances = np.where(outside < 0, np.minimum(outside, -depth + cell / 2), outside)
-    slopes = np.stack(np.gradient(ndimage.gaussian_filter(distances, 1.2, mode="nearest"), cell))
-    return Obstacle(bone, corner, cell, distances, slopes)
+    slopes = np.gradient(ndimage.gaussian_filter(distances, 1.2, mode="nearest"), cell)
+    return Obstacle(bone, corner, cell, np.stack([distances, *slopes], axis=-1).astype(np.float32))
 
 
 @compiled(fastmath=True)
@@ -105,3 +91,35 @@ def _beyond_balls(centres: np.ndarray, radii: np.ndarray, cell: np.float32, nx: 
                 dy, dz = ys[k] - y, zs[k] - z
                 distances[i, k] = min(distances[i, k], np.sqrt(x * x + dy * dy + dz * dz) - radius)
     return distances.reshape(nx, ny, nz)
+
+
+@compiled(fastmath=True)
+def _look_up(
+    field: np.ndarray, corner: np.ndarray, cell: float, transforms: np.ndarray, points: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Trilinear interpolation, in a field that each frame's transform carries."""
+    distances, ways, at, value = np.full(points.shape[:2], FAR), np.zeros(points.shape), np.empty(3), np.empty(4)
+    for frame in range(len(points)):
+        turn = transforms[frame]
+        for point in range(points.shape[1]):
+            for axis in range(3):
+                along = -corner[axis]
+                for other in range(3):
+                    along += turn[other, axis] * (points[frame, point, other] - turn[other, 3])
+                at[axis] = along / cell
+                if not 0 <= at[axis] < field.shape[axis] - 1:
+                    break
+            else:
+                value[:] = 0
+                for near in range(8):
+                    i, j, k = int(at[0]) + near // 4, int(at[1]) + near // 2 % 2, int(at[2]) + near % 2
+                    share = (1 - abs(at[0] - i)) * (1 - abs(at[1] - j)) * (1 - abs(at[2] - k))
+                    for channel in range(4):
+                        value[channel] += share * field[i, j, k, channel]
+                distances[frame, point] = value[0]
+                # Where the slope is small, in the middle of a solid, no way out is much better than another.
+                length = np.sqrt(value[1] ** 2 + value[2] ** 2 + value[3] ** 2) + 0.05
+                for axis in range(3):
+                    for other in range(3):
+                        ways[frame, point, axis] += turn[axis, other] * value[other + 1] / length
+    return distances, ways

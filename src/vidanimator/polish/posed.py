@@ -1,13 +1,15 @@
-"""A clip in world space, as the polish steps change it, with a few points that stand in for the mesh."""
+"""A stretch of a clip in world space, and the few points that stand in for the mesh."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
 import numpy as np
-from jaxtyping import Float, Int
+from jaxtyping import Float
 
 from vidanimator.model.kinematics import Positions, Turns
 from vidanimator.model.retargeting.anatomy import Anatomy
+from vidanimator.model.skin import bone_transforms
 from vidanimator.model.welding import grid_cells
 from vidanimator.seed import SEED
 
@@ -18,64 +20,74 @@ BLENDED = 0.9  # a vertex whose strongest bone weighs less bends with a joint, a
 
 
 @dataclass(frozen=True)
+class Markers:
+    """Skinned points."""
+
+    points: Float[np.ndarray, "markers 3"]  # at rest
+    weights: Float[np.ndarray, "markers bones"]
+
+    @staticmethod
+    def at_vertices(anatomy: Anatomy, chosen: np.ndarray) -> "Markers":
+        return Markers(anatomy.vertices[chosen], anatomy.skin.matrix()[chosen].toarray())
+
+    @staticmethod
+    def outline(anatomy: Anatomy, bones: list[int]) -> "Markers":
+        """The vertices that stick out furthest from each bone's region: the only ones that can touch a floor."""
+        found, blended = [np.zeros(0, np.int64)], anatomy.firmness < BLENDED
+        for bone, region in product(bones, (blended, ~blended)):
+            if len(own := np.flatnonzero((anatomy.strongest == bone) & region)):
+                own = own[grid_cells(anatomy.vertices[own], OUTLINE_CELL * anatomy.height)[0]]
+                found.append(own[np.unique((OUTLINE_WAYS @ anatomy.vertices[own].T).argmax(axis=1))])
+        return Markers.at_vertices(anatomy, np.concatenate(found))
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __getitem__(self, chosen: np.ndarray | slice) -> "Markers":
+        return Markers(self.points[chosen], self.weights[chosen])
+
+    def __add__(self, other: "Markers") -> "Markers":
+        return Markers(np.concatenate([self.points, other.points]), np.concatenate([self.weights, other.weights]))
+
+
+@dataclass(frozen=True)
 class Posed:
     anatomy: Anatomy
     fps: float
     turns: Turns  # each bone's turn away from its rest
     positions: Positions
+    first: int = 0  # the clip's frame at which the stretch starts
 
     @property
     def height(self) -> float:
         return self.anatomy.height
 
-    def points(
-        self, chosen: Int[np.ndarray, " points"], axes: slice = slice(3)
-    ) -> Float[np.ndarray, "frames points axes"]:
-        """Where the chosen vertices are in every frame."""
-        weights = self.anatomy.skin.matrix()[chosen].toarray()
-        used = np.flatnonzero(weights.any(axis=0))
-        offsets = self.anatomy.vertices[chosen, None] - self.anatomy.heads[used]
-        rest = np.concatenate([offsets, np.ones((*offsets.shape[:2], 1))], axis=2) * weights[:, used, None]
-        maps = np.concatenate([self.turns[:, used], self.positions[:, used, :, None]], axis=3)[:, :, axes]
-        return np.tensordot(maps, rest, axes=([1, 3], [1, 2])).swapaxes(1, 2)
+    @property
+    def span(self) -> slice:
+        """Its frames in the whole clip."""
+        return slice(self.first, self.first + len(self.turns))
 
-    def carried(
-        self, points: Float[np.ndarray, "points 3"], bones: Int[np.ndarray, " points"]
-    ) -> Float[np.ndarray, "frames points 3"]:
-        """Where points at rest go, each fixed to one bone."""
-        offsets = points - self.anatomy.heads[bones]
-        return self.positions[:, bones] + np.einsum("fpab,pb->fpa", self.turns[:, bones], offsets)
+    @cached_property
+    def transforms(self) -> Float[np.ndarray, "frames bones 3 4"]:
+        return bone_transforms(self.anatomy.heads, self.turns, self.positions)
 
-    def heights(self, chosen: Int[np.ndarray, " points"]) -> Float[np.ndarray, "frames points"]:
-        return self.points(chosen, slice(1, 2))[..., 0]
+    def during(self, frames: slice) -> "Posed":
+        return replace(self, turns=self.turns[frames], positions=self.positions[frames], first=frames.start or 0)
 
-    def outline(self, bones: list[int]) -> Int[np.ndarray, " points"]:
-        """The vertices that stick out furthest from each bone's region: the only ones that can touch a floor."""
-        found, blended = [np.zeros(0, np.int64)], self.anatomy.firmness < BLENDED
-        for bone, region in product(bones, (blended, ~blended)):
-            if len(own := np.flatnonzero((self.anatomy.strongest == bone) & region)):
-                own = own[grid_cells(self.anatomy.vertices[own], OUTLINE_CELL * self.height)[0]]
-                found.append(own[np.unique((OUTLINE_WAYS @ self.anatomy.vertices[own].T).argmax(axis=1))])
-        return np.concatenate(found)
+    def points(self, markers: Markers, axes: slice = slice(3)) -> Float[np.ndarray, "frames markers axes"]:
+        """Where the markers are in every frame."""
+        used = np.flatnonzero(markers.weights.any(axis=0))
+        rest = np.column_stack([markers.points, np.ones(len(markers))])[:, None] * markers.weights[:, used, None]
+        return np.tensordot(self.transforms[:, used, axes], rest, axes=([1, 3], [1, 2])).swapaxes(1, 2)
 
-    def turned(self, bone: int, turn: Float[np.ndarray, "frames 3 3"]) -> "Posed":
-        """With the bone, and all that it carries, turned about its head."""
-        carried, turns, positions = self.anatomy.skeleton.carried_by(bone), self.turns.copy(), self.positions.copy()
-        head = self.positions[:, bone, None]
-        turns[:, carried] = turn[:, None] @ turns[:, carried]
-        positions[:, carried] = head + (positions[:, carried] - head) @ turn.swapaxes(1, 2)
-        return replace(self, turns=turns, positions=positions)
+    def heights(self, markers: Markers) -> Float[np.ndarray, "frames markers"]:
+        return self.points(markers, slice(1, 2))[..., 0]
 
-    def moved(self, bone: int, shift: Float[np.ndarray, "frames 3"]) -> "Posed":
-        """With the bone, and all that it carries, shifted."""
-        positions = self.positions.copy()
-        positions[:, self.anatomy.skeleton.carried_by(bone)] += shift[:, None]
-        return replace(self, positions=positions)
+    def blended(self, frames: np.ndarray, markers: Markers) -> Float[np.ndarray, "markers 3 4"]:
+        """What takes each marker from its rest to its place in a frame of its own."""
+        return np.einsum("nb,nbij->nij", markers.weights, self.transforms[frames])
 
-    def travelled(self, shift: Float[np.ndarray, "frames 3"]) -> "Posed":
-        """With the whole body shifted."""
-        return self.moved(self.anatomy.skeleton.hips, shift)
-
-    def facing(self, bone: int, turn: Float[np.ndarray, "frames 3 3"]) -> "Posed":
-        """With the bone's world rotation set to `turn`; what it carries turns with it."""
-        return self.turned(bone, turn @ self.turns[:, bone].swapaxes(1, 2))
+    def points_in(self, frames: np.ndarray, markers: Markers) -> Float[np.ndarray, "markers 3"]:
+        """Where each marker is in a frame of its own."""
+        maps = self.blended(frames, markers)
+        return np.matvec(maps[..., :3], markers.points) + maps[..., 3]

@@ -10,7 +10,8 @@ from vidanimator.ranges import Range
 class PolishSettings:
     feet: bool = True  # stop standing feet from sliding
     floor: bool = True  # keep every part out of the floor
-    arms: bool = True  # keep the arms out of the trunk and the head
+    arms: bool = True  # keep the limbs out of the trunk, the head and each other
+    touch: bool = True  # put a hand where the human's touches the body, the other hand or the floor
     # The weight of a standing foot's speed, against 1 for its distance from its place under the body.
     foot_grip: Annotated[float, Range(0, 100, "seconds")] = 12.0
     # The time over which a foot's correction is smoothed.

@@ -76,6 +76,7 @@ class Options(Message):
     feet: bool
     floor: bool
     arms: bool
+    touch: bool
     scene: str
     camera: str
     aspect: str

@@ -14,7 +14,8 @@ const SWITCHES = [
   ["motion", "loop", "Loop", "Lead the last pose into the first"],
   ["polish", "feet", "Plant the feet", "Stop standing feet from sliding"],
   ["polish", "floor", "Stay above the floor", "Keep every part out of the floor"],
-  ["polish", "arms", "Keep arms out of the body", "Move an arm aside where it would pass through"],
+  ["polish", "arms", "Keep arms out of the body", "Move a limb aside where it would pass through"],
+  ["polish", "touch", "Match touches", "Put a hand on the face, chest or hip where the person's is"],
 ] as const;
 
 const SPREADS = [

@@ -37,7 +37,7 @@ def ground_heights(motion: Clip) -> Float[np.ndarray, "frames 2"]:
     still, heights = _feet(motion)
     scaled = heights * HIP_HEIGHT / motion.skeleton.hip_height
     lower = heights <= heights.min(axis=1, keepdims=True)
-    near = np.maximum(_falling(scaled, GROUNDED_HEIGHTS), lower * _falling(scaled, LOWEST_HEIGHTS))
+    near = np.maximum(falling(scaled, GROUNDED_HEIGHTS), lower * falling(scaled, LOWEST_HEIGHTS))
     standing = near * np.maximum(still, np.concatenate([still[:1], still[:-1]])) > 0.9
     frames, ground = np.arange(motion.frames), np.zeros_like(heights)
     for side, stands in enumerate(standing.T):
@@ -68,7 +68,7 @@ def _feet(motion: Clip) -> tuple[np.ndarray, np.ndarray]:
     steps = np.diff(positions, axis=0, append=positions[-1:])
     steps[-1] = steps[max(len(steps) - 2, 0)]
     speeds = np.linalg.norm(steps, axis=-1).min(axis=-1) * motion.fps * HIP_HEIGHT / motion.skeleton.hip_height
-    still = _falling(speeds, STILL_SPEEDS)
+    still = falling(speeds, STILL_SPEEDS)
     if motion.contacts is not None:  # capture saw these feet stand, even where its doubt about depth lets them creep
         still = np.maximum(
             still, np.minimum(motion.contacts, np.concatenate([motion.contacts[1:], motion.contacts[-1:]]))
@@ -76,7 +76,7 @@ def _feet(motion: Clip) -> tuple[np.ndarray, np.ndarray]:
     return still, (positions[..., 1] - motion.skeleton.positions[joints, 1]).min(axis=-1)
 
 
-def _falling(values: np.ndarray, limits: tuple[float, float]) -> np.ndarray:
+def falling(values: np.ndarray, limits: tuple[float, float]) -> np.ndarray:
     """1 up to the first limit and 0 from the second, smoothly."""
     share = np.clip((limits[1] - values) / (limits[1] - limits[0]), 0, 1)
     return share * share * (3 - 2 * share)

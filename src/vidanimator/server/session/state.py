@@ -67,6 +67,7 @@ def _options(project: Project) -> Options:
         feet=polish.feet,
         floor=polish.floor,
         arms=polish.arms,
+        touch=polish.touch,
         scene=project.scene.option,
         camera=project.camera.option,
         aspect=render.aspect,

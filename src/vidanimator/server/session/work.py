@@ -61,7 +61,8 @@ def edit(job: Job, project: Project, has_motion: bool, has_rig: bool) -> None:
         if has_rig:
             job.show(rig=(rigged := submit_character(project)).rig.entry)
         if has_motion and has_rig:  # first what the user is waiting to see, then polish, then the unedited animation
-            human, rough = submit_human(project).clip, replace(project.polish, feet=False, floor=False, arms=False)
+            human = submit_human(project).clip
+            rough = replace(project.polish, feet=False, floor=False, arms=False, touch=False)
             job.show(animation=submit_performance(replace(project, polish=rough), human, rigged.actor).entry)
             job.rest(POLISH_DELAY)
             job.show(animation=submit_performance(project, human, rigged.actor).entry)

@@ -1,0 +1,76 @@
+"""Limbs stay out of the trunk, the head, the legs and each other."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from jaxtyping import Float
+
+from vidanimator.polish.body import Body
+from vidanimator.polish.obstacles import Obstacle, limb_obstacles, trunk_obstacles
+from vidanimator.polish.posed import Markers, Posed
+from vidanimator.polish.rows import Rows
+
+ARM_PROBES, HAND_PROBES, LEG_PROBES = 36, 16, 20
+GAP = 0.003  # heights of air kept between a probe and the body
+# Shares of the arms' stiffness. Flesh gives, and an upper arm may press into the side.
+UPPER_ARM_SHARE = 0.04
+LIMB_SHARE = 0.4  # for an arm in another limb
+LEG_SHARE = 0.15
+
+
+@dataclass(frozen=True)
+class _Barrier:
+    obstacle: Obstacle
+    base: int  # the bone that the probes move against: the obstacle's if that gives way too, or else their limb's host
+    gaps: Float[np.ndarray, " probes"]  # metres to keep
+    share: float
+
+
+@dataclass(frozen=True)
+class Collisions:
+    """One limb against all that it may meet."""
+
+    probes: Markers
+    stiffness: Float[np.ndarray, " probes"]
+    free: Float[np.ndarray, " frames"]  # 0 where a patch holds the limb
+    barriers: list[_Barrier]
+
+    def rows(self, posed: Posed) -> Iterator[Rows]:
+        points, free = np.ascontiguousarray(posed.points(self.probes)), self.free[posed.span]
+        for barrier in self.barriers:
+            distances, ways = barrier.obstacle.measure(posed, points)
+            frames, probes = close = np.nonzero(distances < barrier.gaps)
+            if len(frames):
+                weights, bones = barrier.share * self.stiffness[probes] * free[frames], self.probes.weights[probes]
+                bones[:, barrier.base] -= 1
+                misses = weights * (distances[close] - barrier.gaps[probes])
+                yield Rows.along(frames, bones, points[close], ways[close] * weights[:, None], misses)
+
+
+def limb_collisions(body: Body, pins: Float[np.ndarray, "frames bones"], stiffness: float) -> list[Collisions]:
+    anatomy, trunk, terms = body.anatomy, trunk_obstacles(body), []
+    arms = [limb_obstacles(body, arm.joints[1:]) for arm in body.arms]
+    legs = [limb_obstacles(body, leg.joints) for leg in body.legs]
+
+    def add(probes: Markers, shares: np.ndarray, joints: list[int], met: list[tuple[Obstacle, int, float]]) -> None:
+        # What is already close at rest, such as an armpit, may stay so.
+        barriers = [
+            _Barrier(each, base, np.minimum(GAP * anatomy.height, each.at_rest(probes.points)), share)
+            for each, base, share in met
+        ]
+        terms.append(Collisions(probes, stiffness * shares, (1 - pins[:, joints].max(axis=1)) ** 2, barriers))
+
+    for arm, own in zip(body.arms, arms, strict=True):
+        probes = body.samples[np.isin(body.bones, arm.bones)][:ARM_PROBES] + arm.hand[:HAND_PROBES]
+        lower = anatomy.leaders[probes.weights.argmax(axis=1)] != arm.joints[0]
+        met = [(each, arm.anchor, 1.0) for each in trunk]
+        met += [(each, arm.anchor, LIMB_SHARE) for leg in legs for each in leg]
+        met += [(each, each.bone, LIMB_SHARE) for other in arms if other is not own for each in other]
+        add(probes, np.where(lower | (not lower.any()), 1, UPPER_ARM_SHARE), arm.joints, met)
+    for leg, own in zip(body.legs, legs, strict=True):
+        probes = body.samples[np.isin(anatomy.leaders[body.bones], leg.joints[1:])][:LEG_PROBES]
+        met = [(each, anatomy.hosts[leg.joints[0]], LEG_SHARE) for each in trunk]
+        met += [(each, each.bone, LEG_SHARE) for other in legs if other is not own for each in other]
+        add(probes, np.ones(len(probes)), leg.joints, met)
+    return terms

@@ -1,0 +1,137 @@
+"""A hand is where the human's is: at the same place on the character's own body, at its other hand, or on the floor."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from jaxtyping import Float
+from scipy.spatial.distance import cdist
+
+from vidanimator.model.roles import SIDES, both_sides
+from vidanimator.polish.body import Arm, Body
+from vidanimator.polish.curves import envelope, smoothed, soft_least
+from vidanimator.polish.human_touches import HumanTouch
+from vidanimator.polish.places import REGIONS, Chart
+from vidanimator.polish.posed import Markers, Posed
+from vidanimator.polish.rows import Rows
+
+EASE = 0.09  # seconds: a hand sets out for its place about four times this before the human's arrives
+WEIGHT = 12.0  # on the gap between the place and the nearest of the hand
+FIRM = 0.005  # heights: beyond this gap the pull grows no more, so that a short arm does not fold the body
+PALM_WEIGHT = 1.5  # on the distance of the middle of the hand from the place
+FACING = 0.12  # heights for each radian by which the palm is turned from the surface
+NEAREST = 0.004  # heights within which the points of a hand share in touching
+FEWEST_SAMPLES = 9  # of a region
+# In choosing a place, against 1 for a radian round the body:
+OUT_OF_REACH = 5.0  # for each arm's length that it lies beyond EASY_REACH
+EASY_REACH = 0.85  # of an arm's length
+INWARD = 0.35  # for a surface that faces across the way out, such as the underside of a brim
+
+
+@dataclass(frozen=True)
+class Touch:
+    arm: Arm
+    held: Float[np.ndarray, " frames"]  # the human's touch, from 0 to 1
+    strength: Float[np.ndarray, " frames"]  # the same, eased in and out
+    places: Markers | None = None  # one on the body for each frame
+    normals: Float[np.ndarray, "frames 3"] | None = None  # there, at rest
+    palms: Float[np.ndarray, "frames 3"] | None = None  # the side of the hand that meets them, as a direction at rest
+    other: Arm | None = None  # whose hand is the place. With neither, it is the floor
+    slack: Float[np.ndarray, "frames 2 3"] | None = None  # what is left of the transferred offsets while it eases
+
+    def reach(self, posed: Posed, frames: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For the nearest of the hand and for its middle: their bones, where they are, and their offsets from the place."""
+        hand, own = posed.points(self.arm.hand)[frames], self.arm.hand.weights
+        if self.places is not None:
+            places = self.places[posed.first + frames]
+            offsets, base = hand - posed.points_in(frames, places)[:, None], places.weights
+        elif self.other is not None:
+            theirs = posed.points(self.other.hand)[frames]
+            pairs = hand[:, :, None] - theirs[:, None]
+            offsets = np.take_along_axis(pairs, np.vecdot(pairs, pairs).argmin(axis=2)[..., None, None], 2)[:, :, 0]
+            base = self.other.hand.weights.mean(axis=0, keepdims=True)
+        else:
+            offsets, base = hand * [0, 1, 0], np.zeros((1, own.shape[1]))
+        nearest = soft_least(np.linalg.norm(offsets, axis=2), NEAREST * posed.height)
+        shares = np.stack([nearest, np.full_like(nearest, 1 / len(own))], axis=1)
+        return shares @ own - base[:, None], shares @ hand, shares @ offsets
+
+    def rows(self, posed: Posed) -> Iterator[Rows]:
+        frames = np.flatnonzero(self.strength[posed.span] > 0.01)
+        strength, (bones, points, offsets) = self.strength[posed.first + frames], self.reach(posed, frames)
+        if self.slack is not None:
+            offsets = offsets - self.slack[posed.first + frames]
+        gaps = np.linalg.norm(offsets[:, 0], axis=1) / (FIRM * posed.height)
+        weights = strength**2 * WEIGHT / (1 + gaps**2) ** 0.25
+        if self.places is None and self.other is None:
+            yield Rows.along(frames, bones[:, 0], points[:, 0], np.outer(weights, [0, 1, 0]), weights * offsets[:, 0, 1])
+            return
+        yield Rows.shifts(frames, bones[:, 0], points[:, 0], offsets[:, 0], weights)
+        # The body leans to close a gap, and not to centre a palm.
+        alone = self.arm.hand.weights.mean(axis=0) - np.eye(bones.shape[2])[self.arm.anchor]
+        alone = np.tile(alone, (len(frames), 1))
+        yield Rows.shifts(frames, alone, points[:, 1], offsets[:, 1], strength * PALM_WEIGHT)
+        if self.places is not None and self.normals is not None and self.palms is not None:
+            chosen = posed.first + frames
+            normals = np.matvec(posed.blended(frames, self.places[chosen])[..., :3], self.normals[chosen])
+            palms = np.matvec(posed.turns[frames, _wrist(self.arm)], self.palms[chosen])
+            yield Rows.turns(frames, alone, np.cross(palms, normals), strength**2 * FACING * posed.height)
+
+
+def carry_touches(touches: list[HumanTouch], body: Body, posed: Posed, pins: np.ndarray) -> list[Touch]:
+    """The human's touches, for those hands and regions that the character has. `posed` is the whole clip."""
+    arms, carried = [_handed_arm(body, side) for side in range(len(SIDES))], []
+    for human in touches:
+        arm, other = arms[human.side], arms[1 - human.side]
+        if arm is None or (human.region == "hand" and other is None):
+            continue
+        holding = [arm, other] if human.region == "hand" and other else [arm]
+        free = 1 - pins[:, [each.joints[0] for each in holding]].max(axis=1)
+        touch = Touch(arm, human.strength * free, envelope(human.strength, EASE * posed.fps).clip(0, 1) * free)
+        if human.region == "hand":
+            touch = replace(touch, other=other)
+        elif human.region in REGIONS:
+            if body.on(*REGIONS[human.region]).sum() < FEWEST_SAMPLES:
+                continue
+            touch = _placed(touch, human, body, posed)
+        slack, frames = np.zeros((len(free), 2, 3)), np.flatnonzero(touch.strength)
+        slack[frames] = touch.reach(posed, frames)[2] * (1 - touch.strength[frames, None, None])
+        carried.append(replace(touch, slack=slack))
+    return carried
+
+
+def _handed_arm(body: Body, side: int) -> Arm | None:
+    """The longest arm on one side that has a hand. On a biped, the end of any arm is one."""
+    handed = body.on(*both_sides("Hand")) | (len(body.legs) == 2)
+    arms = [arm for arm in body.arms if arm.side == side and np.isin(body.bones[handed], arm.bones).any()]
+    return max(arms, key=lambda arm: arm.length) if arms and len(body.legs) <= 2 else None
+
+
+def _wrist(arm: Arm) -> int:
+    return int(arm.hand.weights.sum(axis=0).argmax())
+
+
+def _placed(touch: Touch, human: HumanTouch, body: Body, posed: Posed) -> Touch:
+    """With the sample of the character's surface that is most like the human's place, and that the arm can get to."""
+    assert human.places is not None and human.normals is not None
+    anatomy, arm, own = body.anatomy, touch.arm, body.on(*REGIONS[human.region])
+    roles = anatomy.skeleton.roles
+    joints = {role: anatomy.heads[anatomy.skeleton.index(role)] for role in roles if role}
+    chart = Chart.of(human.region, body.samples.points[own], defaultdict(lambda: np.zeros(3), joints))
+    own |= body.on(*both_sides("UpLeg")) & (human.region == "trunk")
+    samples, normals, frames = body.samples[own], body.surface.normals[own], np.flatnonzero(human.strength > 0.01)
+    during = replace(posed, turns=posed.turns[frames], positions=posed.positions[frames])
+    far = np.linalg.norm(during.points(samples) - during.positions[:, arm.joints[0], None], axis=2) / arm.length
+    costs = cdist(human.places[frames], chart.places(samples.points), "sqeuclidean")
+    costs += INWARD * (1 - np.vecdot(normals, chart.outward(samples.points))) ** 2
+    chosen = (costs + (OUT_OF_REACH * (far - EASY_REACH).clip(min=0)) ** 2 / (1 + far)).argmin(axis=1)
+    palms = np.vecmat(-human.normals[frames], during.turns[:, _wrist(arm)])
+
+    def eased(values: np.ndarray) -> np.ndarray:
+        """For every frame: held before and after a touch, and gliding during one."""
+        clock = np.arange(len(posed.turns))
+        return smoothed(np.stack([np.interp(clock, frames, each) for each in values.T], axis=1), EASE * posed.fps)
+
+    places = Markers(eased(samples.points[chosen]), eased(samples.weights[chosen]))
+    return replace(touch, places=places, normals=eased(normals[chosen]), palms=eased(palms))
