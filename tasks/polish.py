@@ -1,4 +1,4 @@
-"""Plant the feet, meet the floor and keep the arms out of the body; then measure the result."""
+"""Plant the feet, meet the floor, match touches and keep the limbs out of the body; then measure the result."""
 
 from __future__ import annotations
 
@@ -29,4 +29,4 @@ def measure(
 ) -> tuple[tuple[str, float], ...]:
     from vidanimator.polish.quality import measure_quality
 
-    return tuple(measure_quality(human.load(), performance.load().performers[0]).items())
+    return tuple(measure_quality(human.load(), performance.load().performers[0], context).items())

@@ -8,6 +8,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.bench import write_human
+from vidanimator.reports.gallery import FIGURES
 from vidanimator.model.human.body import load_human
 
 
@@ -76,5 +77,5 @@ def test_the_run_record_shows_what_polish_mends(bench):
         return json.loads((bench.out / "run.json").read_text())["quality"]
 
     rough, polished = quality("polish=none"), quality()
-    assert set(rough) == {"foot_slide", "penetration", "edge_stretch", "jitter"}
+    assert set(rough) == set(FIGURES)
     assert polished["penetration"] < rough["penetration"] / 4

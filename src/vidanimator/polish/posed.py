@@ -74,6 +74,10 @@ class Posed:
     def during(self, frames: slice) -> "Posed":
         return replace(self, turns=self.turns[frames], positions=self.positions[frames], first=frames.start or 0)
 
+    def at(self, frames: np.ndarray) -> "Posed":
+        """Those of its frames alone."""
+        return replace(self, turns=self.turns[frames], positions=self.positions[frames])
+
     def points(self, markers: Markers, axes: slice = slice(3)) -> Float[np.ndarray, "frames markers axes"]:
         """Where the markers are in every frame."""
         used = np.flatnonzero(markers.weights.any(axis=0))

@@ -13,7 +13,10 @@ RESULTS_FILE, GALLERY_FILE = "results.csv", "index.html"
 FIGURES = {
     "foot_slide": ("Foot slide", "% of height a second"),
     "penetration": ("Penetration", "% of the lower arms"),
+    "missed_touches": ("Missed touches", "% of touching time"),
+    "bone_stretch": ("Bone stretch", "% of a limb"),
     "edge_stretch": ("Edge stretch", "% of edges"),
+    "webbing": ("Webbing", "% of the surface"),
     "jitter": ("Jitter", "heights/s³"),
 }
 

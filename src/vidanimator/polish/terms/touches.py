@@ -8,6 +8,7 @@ import numpy as np
 from jaxtyping import Float
 from scipy.spatial.distance import cdist
 
+from vidanimator.model.human.contacts import falling
 from vidanimator.model.roles import SIDES, both_sides
 from vidanimator.polish.body import Arm, Body
 from vidanimator.polish.curves import envelope, smoothed, soft_least
@@ -22,10 +23,13 @@ FIRM = 0.005  # heights: beyond this gap the pull grows no more, so that a short
 PALM_WEIGHT = 1.5  # on the distance of the middle of the hand from the place
 FACING = 0.12  # heights for each radian by which the palm is turned from the surface
 NEAREST = 0.004  # heights within which the points of a hand share in touching
+HOPELESS = (1.1, 1.5)  # arm's lengths to a place, over which the body gives up leaning towards it
+LEAST_EFFORT = 0.5  # the share of WEIGHT that is then left
 FEWEST_SAMPLES = 9  # of a region
 # In choosing a place, against 1 for a radian round the body:
-OUT_OF_REACH = 5.0  # for each arm's length that it lies beyond EASY_REACH
+OUT_OF_REACH = 3.5  # for each arm's length that it lies beyond EASY_REACH
 EASY_REACH = 0.85  # of an arm's length
+FURTHEST_PLACE = 0.9  # the most that being out of reach costs: no place further from the right one stands in for it
 INWARD = 0.35  # for a surface that faces across the way out, such as the underside of a brim
 
 
@@ -34,6 +38,7 @@ class Touch:
     arm: Arm
     held: Float[np.ndarray, " frames"]  # the human's touch, from 0 to 1
     strength: Float[np.ndarray, " frames"]  # the same, eased in and out
+    effort: Float[np.ndarray, " frames"]  # its share of WEIGHT
     places: Markers | None = None  # one on the body for each frame
     normals: Float[np.ndarray, "frames 3"] | None = None  # there, at rest
     palms: Float[np.ndarray, "frames 3"] | None = None  # the side of the hand that meets them, as a direction at rest
@@ -42,14 +47,15 @@ class Touch:
 
     def reach(self, posed: Posed, frames: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For the nearest of the hand and for its middle: their bones, where they are, and their offsets from the place."""
-        hand, own = posed.points(self.arm.hand)[frames], self.arm.hand.weights
+        during = posed.at(frames)
+        hand, own = during.points(self.arm.hand), self.arm.hand.weights
         if self.places is not None:
             places = self.places[posed.first + frames]
             offsets, base = hand - posed.points_in(frames, places)[:, None], places.weights
         elif self.other is not None:
-            theirs = posed.points(self.other.hand)[frames]
-            pairs = hand[:, :, None] - theirs[:, None]
-            offsets = np.take_along_axis(pairs, np.vecdot(pairs, pairs).argmin(axis=2)[..., None, None], 2)[:, :, 0]
+            theirs = during.points(self.other.hand)
+            apart = np.vecdot(theirs, theirs)[:, None] - 2 * hand @ theirs.swapaxes(1, 2)
+            offsets = hand - np.take_along_axis(theirs, apart.argmin(axis=2)[..., None], axis=1)
             base = self.other.hand.weights.mean(axis=0, keepdims=True)
         else:
             offsets, base = hand * [0, 1, 0], np.zeros((1, own.shape[1]))
@@ -57,13 +63,19 @@ class Touch:
         shares = np.stack([nearest, np.full_like(nearest, 1 / len(own))], axis=1)
         return shares @ own - base[:, None], shares @ hand, shares @ offsets
 
+    def gaps(self, posed: Posed) -> Float[np.ndarray, " frames"]:
+        """Metres from the nearest of the hand to the place, while the human touches."""
+        gaps, frames = np.zeros(len(self.held)), np.flatnonzero(self.held)
+        gaps[frames] = np.linalg.norm(self.reach(posed, frames)[2][:, 0], axis=1)
+        return gaps
+
     def rows(self, posed: Posed) -> Iterator[Rows]:
         frames = np.flatnonzero(self.strength[posed.span] > 0.01)
         strength, (bones, points, offsets) = self.strength[posed.first + frames], self.reach(posed, frames)
         if self.slack is not None:
             offsets = offsets - self.slack[posed.first + frames]
         gaps = np.linalg.norm(offsets[:, 0], axis=1) / (FIRM * posed.height)
-        weights = strength**2 * WEIGHT / (1 + gaps**2) ** 0.25
+        weights = strength**2 * self.effort[posed.first + frames] * WEIGHT / (1 + gaps**2) ** 0.25
         if self.places is None and self.other is None:
             yield Rows.along(frames, bones[:, 0], points[:, 0], np.outer(weights, [0, 1, 0]), weights * offsets[:, 0, 1])
             return
@@ -88,7 +100,7 @@ def carry_touches(touches: list[HumanTouch], body: Body, posed: Posed, pins: np.
             continue
         holding = [arm, other] if human.region == "hand" and other else [arm]
         free = 1 - pins[:, [each.joints[0] for each in holding]].max(axis=1)
-        touch = Touch(arm, human.strength * free, envelope(human.strength, EASE * posed.fps).clip(0, 1) * free)
+        touch = Touch(arm, human.strength * free, envelope(human.strength, EASE * posed.fps).clip(0, 1) * free, np.ones(len(free)))
         if human.region == "hand":
             touch = replace(touch, other=other)
         elif human.region in REGIONS:
@@ -121,11 +133,13 @@ def _placed(touch: Touch, human: HumanTouch, body: Body, posed: Posed) -> Touch:
     chart = Chart.of(human.region, body.samples.points[own], defaultdict(lambda: np.zeros(3), joints))
     own |= body.on(*both_sides("UpLeg")) & (human.region == "trunk")
     samples, normals, frames = body.samples[own], body.surface.normals[own], np.flatnonzero(human.strength > 0.01)
-    during = replace(posed, turns=posed.turns[frames], positions=posed.positions[frames])
+    during = posed.at(frames)
     far = np.linalg.norm(during.points(samples) - during.positions[:, arm.joints[0], None], axis=2) / arm.length
     costs = cdist(human.places[frames], chart.places(samples.points), "sqeuclidean")
     costs += INWARD * (1 - np.vecdot(normals, chart.outward(samples.points))) ** 2
-    chosen = (costs + (OUT_OF_REACH * (far - EASY_REACH).clip(min=0)) ** 2 / (1 + far)).argmin(axis=1)
+    costs += np.minimum(OUT_OF_REACH * (far - EASY_REACH).clip(min=0), FURTHEST_PLACE) ** 2
+    chosen = costs.argmin(axis=1)
+    effort = LEAST_EFFORT + (1 - LEAST_EFFORT) * falling(far[np.arange(len(frames)), chosen], HOPELESS)
     palms = np.vecmat(-human.normals[frames], during.turns[:, _wrist(arm)])
 
     def eased(values: np.ndarray) -> np.ndarray:
@@ -134,4 +148,4 @@ def _placed(touch: Touch, human: HumanTouch, body: Body, posed: Posed) -> Touch:
         return smoothed(np.stack([np.interp(clock, frames, each) for each in values.T], axis=1), EASE * posed.fps)
 
     places = Markers(eased(samples.points[chosen]), eased(samples.weights[chosen]))
-    return replace(touch, places=places, normals=eased(normals[chosen]), palms=eased(palms))
+    return replace(touch, places=places, normals=eased(normals[chosen]), palms=eased(palms), effort=eased(effort[:, None])[:, 0])
