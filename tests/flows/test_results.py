@@ -8,8 +8,8 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.bench import write_human
-from vidanimator.reports.gallery import FIGURES
 from vidanimator.model.human.body import load_human
+from vidanimator.reports.gallery import FIGURES
 
 
 def pose_in_glb(path, bone, frame):

@@ -1,4 +1,4 @@
-"""The unknowns of a frame: the body's shift in metres, then turns of joints in radians away from the transferred pose."""
+"""The unknowns of a frame: the body's shift in metres, then joints' turns from the transferred pose in radians."""
 
 from dataclasses import dataclass, replace
 

@@ -19,7 +19,7 @@ from vidanimator.polish.places import REGIONS, Chart
 from vidanimator.seed import SEED
 
 SAMPLES = 1500
-# Lengths are metres on the neutral human, and scale with the person. A pair is where a touch is sure, and where it ends.
+# Lengths are metres on the neutral human, and scale with the person. A pair runs from a sure touch to none.
 PALM, FINGERS = 0.08, 0.15  # from the wrist
 FINGER_GAP = 0.025  # added to the fingers' gap, since they may be curled
 BODY_GAPS = (0.055, 0.09)  # from the middle of the palm
@@ -49,7 +49,9 @@ def find_touches(human: Clip) -> list[HumanTouch]:
     turns, positions = (each[:, order] for each in human.from_rest())
     rest, positions = rest / size, positions / size
     hands = [_hand(side, rest, turns, positions) for side in SIDES]
-    apart = np.linalg.norm(hands[0][:, :, None] - hands[1][:, None], axis=-1) + FINGER_GAP * np.add.outer([0, 1], [0, 1])
+    apart = np.linalg.norm(hands[0][:, :, None] - hands[1][:, None], axis=-1) + FINGER_GAP * np.add.outer(
+        [0, 1], [0, 1]
+    )
     together = falling(apart.min(axis=(1, 2)), HAND_GAPS)
     touches = []
     for side, hand in enumerate(hands):
@@ -75,7 +77,7 @@ def _on_body(
     for _, joint in parts:
         local, own = (hand - positions[:, joint, None]) @ turns[:, joint] + rest[joint], np.flatnonzero(owners == joint)
         gaps, nearest = KDTree(points[own]).query(local)
-        which = (gaps := gaps + [0, FINGER_GAP]).argmin(axis=1)
+        which = (gaps := gaps + np.array([0, FINGER_GAP])).argmin(axis=1)
         sample, point = own[nearest[frames, which]], local[frames, which]
         inside = np.vecdot(point - points[sample], surface.normals[sample]) < -0.8 * gaps[frames, which]
         normals = np.matvec(turns[:, joint], surface.normals[sample])

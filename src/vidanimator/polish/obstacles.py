@@ -6,7 +6,7 @@ import numpy as np
 from jaxtyping import Float
 from scipy import ndimage
 
-from vidanimator.compiling import compiled
+from vidanimator.model.compiling import compiled
 from vidanimator.model.sampling import Surface
 from vidanimator.polish.body import Body
 from vidanimator.polish.posed import Posed
@@ -42,7 +42,9 @@ class Obstacle:
 def trunk_obstacles(body: Body) -> list[Obstacle]:
     anatomy, margin = body.anatomy, MARGIN * body.anatomy.height
     return [
-        _obstacle(anatomy.skeleton.index(next(role for role in group if role in anatomy.parts)), body.surface, own, margin)
+        _obstacle(
+            anatomy.skeleton.index(next(role for role in group if role in anatomy.parts)), body.surface, own, margin
+        )
         for group in _GROUPS
         if (own := body.on(*group)).sum() >= FEWEST_SAMPLES
     ]

@@ -17,7 +17,7 @@ LEVEL_WEIGHT = 3.0  # radians round a trunk, or round a leg, that count for as m
 
 @dataclass(frozen=True)
 class Chart:
-    """On a head, a place is a direction from the middle. On a trunk or a leg, it is a level and a direction round it."""
+    """On a head, a place is a direction from the middle. On a trunk or a leg, it is a level and a bearing."""
 
     spine: Float[np.ndarray, "levels 3"]  # points on the axis, from the lowest up; one for a head
     radii: Float[np.ndarray, "3"]
@@ -35,7 +35,7 @@ class Chart:
         else:
             spine, radii = np.array([joints[region + part] for part in ("Foot", "Leg", "UpLeg")]), np.ones(3)
         if np.diff(spine[:, 1]).min() <= 0:  # not built as a human is, so its own box must do
-            spine = np.linspace(middle - [0, radii[1], 0], middle + [0, radii[1], 0], len(spine))
+            spine = middle + np.outer(np.linspace(-1, 1, len(spine)), [0, radii[1], 0])
         return Chart(spine, radii)
 
     def outward(self, points: Float[np.ndarray, "points 3"]) -> Float[np.ndarray, "points 3"]:

@@ -1,7 +1,5 @@
 """Figures for an animation that need no reference. Lower is better for all; docs/rigging.md defines them."""
 
-from dataclasses import replace
-
 import numpy as np
 from jaxtyping import Float
 from scipy import ndimage

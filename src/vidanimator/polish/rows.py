@@ -7,13 +7,13 @@ from typing import Protocol
 import numpy as np
 from jaxtyping import Float, Int
 
-from vidanimator.compiling import compiled
+from vidanimator.model.compiling import compiled
 from vidanimator.polish.posed import Posed
 
 
 @dataclass(frozen=True)
 class Rows:
-    """Each row is a miss in metres, times its weight. Its slope is its wrench times the twist of what moves its bones."""
+    """Each row is a miss in metres, times its weight. Its slope is its wrench times an unknown's twist."""
 
     frames: Int[np.ndarray, " rows"]  # within the stretch that is being solved
     bones: Float[np.ndarray, "rows bones"]  # the skin weights of what moves, less those of what it is measured from

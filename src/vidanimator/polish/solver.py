@@ -17,7 +17,8 @@ from vidanimator.polish.terms.posture import Posture
 STEPS = 14
 LARGEST_STEP = 0.35  # radians
 STEP_EASE = 0.08  # seconds over which a step is shortened
-DAMPING = (0.1, 3.0)  # levers a radian, in the first step and the last, or points would go in and out of contact for ever
+# Later steps are shorter, or points would go in and out of contact for ever.
+DAMPING = (0.1, 3.0)  # levers a radian, in the first step and in the last
 LIMIT_WEIGHT = 10.0  # levers for each radian beyond a joint's limit
 # Memory is bounded by solving a long clip in stretches. Each continues from the one before, and looks ahead.
 STRETCH = 900  # frames
@@ -31,7 +32,9 @@ def solve(start: Posed, freedoms: Freedoms, posture: Posture, terms: Sequence[Te
     values, ahead = np.zeros(freedoms.axes.shape[:2]), round(LOOK_AHEAD * start.fps)
     for first in range(0, max(len(values) - ahead, 1), STRETCH):
         stretch = start.during(slice(max(first - JOIN, 0), first + STRETCH + ahead))
-        values[stretch.span] = _solve_stretch(stretch, freedoms, posture, terms, values[stretch.span][: JOIN * (first > 0)])
+        values[stretch.span] = _solve_stretch(
+            stretch, freedoms, posture, terms, values[stretch.span][: JOIN * (first > 0)]
+        )
     return replace(freedoms.apply(start, values)[0], first=0)
 
 

@@ -32,4 +32,6 @@ class Floor:
             deepest = own[heights[:, own].argmin(axis=1)]
             frames = np.flatnonzero(heights[np.arange(len(heights)), deepest] < 0)
             markers, misses = self.markers[deepest[frames]], WEIGHT * heights[frames, deepest[frames]]
-            yield Rows.along(frames, markers.weights, posed.points_in(frames, markers), np.array([0, WEIGHT, 0]), misses)
+            yield Rows.along(
+                frames, markers.weights, posed.points_in(frames, markers), np.array([0, WEIGHT, 0]), misses
+            )

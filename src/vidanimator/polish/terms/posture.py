@@ -42,10 +42,14 @@ class Posture:
     eases: Float[np.ndarray, " unknowns"]  # the weights of their accelerations
 
     @staticmethod
-    def of(body: Body, freedoms: Freedoms, pins: Float[np.ndarray, "frames bones"], settings: PolishSettings) -> "Posture":
+    def of(
+        body: Body, freedoms: Freedoms, pins: Float[np.ndarray, "frames bones"], settings: PolishSettings
+    ) -> "Posture":
         anatomy, stepping = body.anatomy, [bone for leg in body.legs for bone in leg.bones]
         levers = np.array([max(body.lever(bone), SHORTEST_LEVER * anatomy.height) for bone in freedoms.bones])
-        stiffness = np.array([STIFFNESS.get(anatomy.skeleton.roles[bone] or "", OTHER_STIFFNESS) for bone in freedoms.bones])
+        stiffness = np.array(
+            [STIFFNESS.get(anatomy.skeleton.roles[bone] or "", OTHER_STIFFNESS) for bone in freedoms.bones]
+        )
         seconds = np.where(freedoms.limbs > 0, settings.arm_smoothing, TRUNK_EASE)
         seconds[np.isin(freedoms.bones, stepping)] = settings.foot_smoothing
         held = pins[:, freedoms.bones].clip(max=FULL_PIN)
@@ -60,7 +64,9 @@ class Posture:
         stencil, eases = (1, -2, 1), (self.eases * start.fps**2) ** 2
         for early in range(3):
             for late in range(early, 3):
-                band[early : early + max(frames - 2, 0), :, (late - early) * unknowns] += stencil[early] * stencil[late] * eases
+                band[early : early + max(frames - 2, 0), :, (late - early) * unknowns] += (
+                    stencil[early] * stencil[late] * eases
+                )
         band, twists = band.reshape(frames * unknowns, -1), freedoms.apply(start, np.zeros((frames, unknowns)))[1]
         for rows in self._rows(start):
             rows.add_to(band, np.zeros(len(band)), twists, freedoms.moves)
@@ -73,7 +79,9 @@ class Posture:
 
         def staying(markers: Markers, anchor: int) -> Iterator[Rows]:
             for points, weights in zip(posed.points(markers).swapaxes(0, 1), markers.weights, strict=True):
-                yield Rows.shifts(frames, np.outer(one, weights - alone[anchor]), points, none, one / len(markers) ** 0.5)
+                yield Rows.shifts(
+                    frames, np.outer(one, weights - alone[anchor]), points, none, one / len(markers) ** 0.5
+                )
 
         for arm in self.body.arms:
             yield from staying(self.body.samples[np.isin(self.body.bones, arm.bones)][:ARM_MARKERS], arm.anchor)

@@ -46,7 +46,7 @@ class Touch:
     slack: Float[np.ndarray, "frames 2 3"] | None = None  # what is left of the transferred offsets while it eases
 
     def reach(self, posed: Posed, frames: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For the nearest of the hand and for its middle: their bones, where they are, and their offsets from the place."""
+        """The bones, position and offset from the place of the nearest of the hand, and of its middle."""
         during = posed.at(frames)
         hand, own = during.points(self.arm.hand), self.arm.hand.weights
         if self.places is not None:
@@ -77,7 +77,9 @@ class Touch:
         gaps = np.linalg.norm(offsets[:, 0], axis=1) / (FIRM * posed.height)
         weights = strength**2 * self.effort[posed.first + frames] * WEIGHT / (1 + gaps**2) ** 0.25
         if self.places is None and self.other is None:
-            yield Rows.along(frames, bones[:, 0], points[:, 0], np.outer(weights, [0, 1, 0]), weights * offsets[:, 0, 1])
+            yield Rows.along(
+                frames, bones[:, 0], points[:, 0], np.outer(weights, [0, 1, 0]), weights * offsets[:, 0, 1]
+            )
             return
         yield Rows.shifts(frames, bones[:, 0], points[:, 0], offsets[:, 0], weights)
         # The body leans to close a gap, and not to centre a palm.
@@ -100,7 +102,9 @@ def carry_touches(touches: list[HumanTouch], body: Body, posed: Posed, pins: np.
             continue
         holding = [arm, other] if human.region == "hand" and other else [arm]
         free = 1 - pins[:, [each.joints[0] for each in holding]].max(axis=1)
-        touch = Touch(arm, human.strength * free, envelope(human.strength, EASE * posed.fps).clip(0, 1) * free, np.ones(len(free)))
+        touch = Touch(
+            arm, human.strength * free, envelope(human.strength, EASE * posed.fps).clip(0, 1) * free, np.ones(len(free))
+        )
         if human.region == "hand":
             touch = replace(touch, other=other)
         elif human.region in REGIONS:
@@ -148,4 +152,6 @@ def _placed(touch: Touch, human: HumanTouch, body: Body, posed: Posed) -> Touch:
         return smoothed(np.stack([np.interp(clock, frames, each) for each in values.T], axis=1), EASE * posed.fps)
 
     places = Markers(eased(samples.points[chosen]), eased(samples.weights[chosen]))
-    return replace(touch, places=places, normals=eased(normals[chosen]), palms=eased(palms), effort=eased(effort[:, None])[:, 0])
+    return replace(
+        touch, places=places, normals=eased(normals[chosen]), palms=eased(palms), effort=eased(effort[:, None])[:, 0]
+    )
