@@ -11,12 +11,14 @@ from vidanimator.edits.patches import PosePatch
 from vidanimator.edits.pose import apply_pose_patches
 from vidanimator.model.human.body import load_human
 from vidanimator.model.human.joints import INDEX, side_joints
+from vidanimator.polish import solver
 from vidanimator.polish.polishing import polish_clip
 from vidanimator.polish.settings import PolishSettings
 from vidanimator.rigging.skinning import build_actor
 from vidanimator.transfer.geometric import transfer_motion
 
 OFF = {"feet": False, "floor": False, "arms": False, "touch": False}
+HUGGING = {"LeftArm": (0, 0, -80), "RightArm": (0, 0, 80), "LeftForeArm": (0, -70, 0), "RightForeArm": (0, 70, 0)}
 
 
 def polished(motion, figure=None, **switches):
@@ -71,7 +73,7 @@ def test_polish_adds_no_pops():
 
 
 def test_arms_stay_out_of_the_belly():
-    hugging = held(5, LeftArm=(0, 0, -80), RightArm=(0, 0, 80), LeftForeArm=(0, -70, 0), RightForeArm=(0, 70, 0))
+    hugging = held(5, **HUGGING)
     assert buried(polished(hugging, arms=False)[2]) > 0.05
     assert buried(polished(hugging)[2]) < 0.01
 
@@ -87,7 +89,32 @@ def test_a_foot_that_the_user_lifted_stays_lifted():
 def test_a_raised_leg_keeps_its_length(kick):
     clip, leg = figures.polished(held(5, LeftUpLeg=(kick, 0, 0)), *stocky()).lead(), side_joints("Left", "Leg", "Foot")
     lengths = np.linalg.norm(clip.skeleton.translations[leg], axis=1)
-    assert np.abs(np.linalg.norm(clip.translations[:, leg], axis=2) - lengths).sum(axis=1).max() < 0.025 * lengths.sum()
+    assert np.abs(np.linalg.norm(clip.translations[:, leg], axis=2) - lengths).max() < 1e-9
+
+
+def test_a_pose_patch_outranks_the_terms_at_its_time_alone():
+    motion = apply_pose_patches(held(60, **HUGGING), [PosePatch(1, "LeftForeArm", rotate=(0, -5, 0), blend=0.4)])
+    given, result = (make(motion, *stocky()).lead().rotations for make in (figures.transferred, figures.polished))
+    change = np.abs(result - given)[:, side_joints("Left", "Arm", "ForeArm", "Hand")].max(axis=(1, 2))
+    assert change[30] < 0.001 and change[0] > 0.05
+
+
+def test_a_foot_that_transfer_lifted_is_not_dragged_down():
+    actor = build_actor(*stocky())
+    lifted = transfer_motion(held(5, LeftUpLeg=(-80, 0, 0), LeftLeg=(60, 0, 0)), actor)
+    frame, left = posed(polish_clip(held(5), actor, lifted))[2], actor.mesh.vertices[:, 0] > 0.05
+    assert frame[left, 1].min() > 0.12 and abs(frame[:, 1].min()) < 0.004
+
+
+def test_the_frame_rate_does_not_change_the_result():
+    slow, fast = (figures.polished(resample_motion(dancing(), 1, 3, fps), *stocky()) for fps in (30, 60))
+    assert np.linalg.norm(posed(slow, 10) - posed(fast, 20), axis=2).mean() < 0.005
+
+
+def test_a_clip_that_is_solved_in_stretches_has_no_seams(monkeypatch):
+    whole = dance_with("feet", "floor", "arms")
+    monkeypatch.setattr(solver, "STRETCH", 70)
+    assert np.linalg.norm(np.diff(polished(dancing(), touch=False) - whole, axis=0), axis=2).mean(axis=1).max() < 0.002
 
 
 @pytest.mark.parametrize("name", ["foot_grip", "foot_smoothing", "arm_stiffness", "arm_smoothing"])

@@ -13,7 +13,12 @@ from vidanimator.polish.posed import Markers, Posed
 SHIFTS = 3  # the first unknowns, along the world's axes
 BENDS = (0.05, 2.6)  # radians between which an elbow or a knee stays, unless transfer put it beyond them
 PLAIN_BEND = 0.15  # the sine of a bend that is large enough to show the plane of its hinge
-MOST_TURN = dict.fromkeys(both_sides("Shoulder"), 0.45) | dict.fromkeys(both_sides("Hand"), 0.9)  # radians
+# Radians about each axis, beyond which a foot slides or a palm lies askew rather than wring its joint.
+MOST_TURN = {
+    role: most
+    for part, most in {"Shoulder": 0.45, "Hand": 0.9, "UpLeg": 0.7, "Foot": 0.8}.items()
+    for role in both_sides(part)
+}
 NEAR_FLOOR = 0.03  # heights
 
 

@@ -89,8 +89,8 @@ def _on_body(
     drop = np.vecdot(positions[:, shoulder] - positions[:, wrist], turns[:, INDEX["Spine1"], :, 1]) / length
     strength = falling(gaps * ~inside, BODY_GAPS) * resting * falling(drop, HANGING)
     touches, joints = [], dict(zip(JOINTS, rest, strict=True))
-    for region, own in REGIONS.items():
-        chart = Chart.of(region, points[np.isin(owners, [INDEX[part] for part in own])], joints)
+    for region, names in REGIONS.items():
+        chart = Chart.of(region, points[np.isin(owners, [INDEX[part] for part in names])], joints)
         here = np.array([each == region for each, _ in parts])[closest]
         touches.append(HumanTouch(side, region, _lasting(strength * here, fps) * here, chart.places(point), normals))
     return touches

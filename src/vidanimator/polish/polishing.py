@@ -38,13 +38,14 @@ def polish_clip(human: Clip, actor: Actor, clip: Clip, settings: PolishSettings 
     if settings.feet and body.legs:
         belt = np.zeros((clip.frames, 3)) if treadmill is None else treadmill
         terms += [Grip(sole, belt, settings.foot_grip) for sole in soles]
-    if settings.floor:
-        terms += [Floor.under(posed), *map(Clearance, soles)]
+    if floor := Floor.under(posed) if settings.floor else None:
+        terms += [floor, *map(Clearance, soles)]
     if settings.arms:
         terms += limb_collisions(body, pins, settings.arm_stiffness)
     if settings.touch:
         terms += carry_touches(find_touches(human), body, posed, pins)
     freedoms = choose_freedoms(body, posed)
     posed = solve(posed, freedoms, Posture.of(body, freedoms, pins, settings), terms)
+    posed = floor.enforced(posed) if floor else posed
     polished = replace(anatomy.clip(clip, posed.turns, posed.positions), treadmill=treadmill)
     return Performance.solo(actor, close_loop(polished) if human.loops else polished)

@@ -10,6 +10,11 @@ from jaxtyping import Float, Int
 from vidanimator.model.compiling import compiled
 from vidanimator.polish.posed import Posed
 
+# The share of its depth by which a step lifts a point out of a solid. One that came right out would lose its row, and
+# fall all the way back in the next step.
+APPROACH = 0.75
+LEAST_SHARE = 0.02  # of a point's skin weight, below which a joint counts as not moving it
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -72,7 +77,7 @@ def _accumulate(
         for lag in range(lags):
             frame = frames[row] + lag
             for unknown in range(unknowns):
-                if abs(follows[row, unknown]) > 1e-5:
+                if abs(follows[row, unknown]) > LEAST_SHARE:
                     slope = 0.0
                     for axis in range(6):
                         slope += twists[frame, unknown, axis] * wrenches[row, lag, axis]

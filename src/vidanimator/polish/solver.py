@@ -11,14 +11,16 @@ from scipy.linalg.blas import dsbmv
 from vidanimator.polish.curves import envelope
 from vidanimator.polish.freedoms import SHIFTS, Freedoms
 from vidanimator.polish.posed import Posed
-from vidanimator.polish.rows import Term
+from vidanimator.polish.rows import APPROACH, Term
 from vidanimator.polish.terms.posture import Posture
 
-STEPS = 14
+STEPS = 12
 LARGEST_STEP = 0.35  # radians
 STEP_EASE = 0.08  # seconds over which a step is shortened
 # Later steps are shorter, or points would go in and out of contact for ever.
 DAMPING = (0.1, 3.0)  # levers a radian, in the first step and in the last
+CAUTION = 15.0  # further damping of a joint, for each radian that it goes back and forth, as a straight knee will
+OVERREACH = 0.1  # the share of that, for each radian by which a step of the body or a leg is too long
 LIMIT_WEIGHT = 10.0  # levers for each radian beyond a joint's limit
 # Memory is bounded by solving a long clip in stretches. Each continues from the one before, and looks ahead.
 STRETCH = 900  # frames
@@ -45,7 +47,7 @@ def _solve_stretch(
     prior = posture.band(start, freedoms)
     values[: len(given)] = given
     low, high = np.moveaxis(freedoms.limits[start.span], -1, 0)
-    band = np.empty_like(prior)
+    band, step, caution = np.empty_like(prior), np.zeros_like(values), np.zeros_like(values)
     for damping in np.geomspace(*DAMPING, STEPS):
         posed, twists = freedoms.apply(start, values)
         band[:] = prior
@@ -55,12 +57,16 @@ def _solve_stretch(
                 rows.add_to(band, gradient, twists, freedoms.moves)
         beyond = values - values.clip(low, high)
         limiting = (beyond != 0) * (LIMIT_WEIGHT * posture.levers) ** 2
-        gradient += (limiting * beyond).ravel()
-        limiting[:, SHIFTS:] += (damping * posture.levers[SHIFTS:]) ** 2
+        gradient += (APPROACH * limiting * beyond).ravel()
+        limiting[:, SHIFTS:] += ((damping + caution) * posture.levers)[:, SHIFTS:] ** 2
         limiting[: len(given)] = FIXED
         band[:, 0] += limiting.ravel()
-        step = solveh_banded(band.T, -gradient, overwrite_ab=True, lower=True, check_finite=False)
-        values += _shortened(step.reshape(values.shape), freedoms, start.fps)
+        wanted = solveh_banded(band.T, -gradient, overwrite_ab=True, lower=True, check_finite=False)
+        wanted = wanted.reshape(values.shape)
+        undone = np.sqrt((-wanted * step).clip(min=0))
+        undone += OVERREACH * (np.abs(wanted) - LARGEST_STEP).clip(min=0) * (freedoms.limbs == 0)
+        caution += CAUTION * envelope(undone.clip(max=LARGEST_STEP), STEP_EASE * start.fps)
+        values += (step := _shortened(wanted, freedoms, start.fps))
     return values
 
 

@@ -9,7 +9,7 @@ from jaxtyping import Float
 from vidanimator.polish.body import Body
 from vidanimator.polish.obstacles import Obstacle, limb_obstacles, trunk_obstacles
 from vidanimator.polish.posed import Markers, Posed
-from vidanimator.polish.rows import Rows
+from vidanimator.polish.rows import APPROACH, Rows
 
 ARM_PROBES, HAND_PROBES, LEG_PROBES = 36, 16, 20
 GAP = 0.003  # heights of air kept between a probe and the body
@@ -44,7 +44,7 @@ class Collisions:
             if len(frames):
                 weights, bones = barrier.share * self.stiffness[probes] * free[frames], self.probes.weights[probes]
                 bones[:, barrier.base] -= 1
-                misses = weights * (distances[close] - barrier.gaps[probes])
+                misses = APPROACH * weights * (distances[close] - barrier.gaps[probes])
                 yield Rows.along(frames, bones, points[close], ways[close] * weights[:, None], misses)
 
 

@@ -67,10 +67,10 @@ class Posture:
                 band[early : early + max(frames - 2, 0), :, (late - early) * unknowns] += (
                     stencil[early] * stencil[late] * eases
                 )
-        band, twists = band.reshape(frames * unknowns, -1), freedoms.apply(start, np.zeros((frames, unknowns)))[1]
+        flat, twists = band.reshape(frames * unknowns, -1), freedoms.apply(start, np.zeros((frames, unknowns)))[1]
         for rows in self._rows(start):
-            rows.add_to(band, np.zeros(len(band)), twists, freedoms.moves)
-        return band
+            rows.add_to(flat, np.zeros(len(flat)), twists, freedoms.moves)
+        return flat
 
     def _rows(self, posed: Posed) -> Iterator[Rows]:
         """A limb's cost is how far it moves, so an arm wraps round a belly and does not stick out."""
