@@ -16,10 +16,10 @@ from vidanimator.polish.quality import measure_quality
 BODY = load_human()
 PARTS, (X, Y, Z) = BODY.weights.argmax(axis=1), BODY.vertices.T
 HEAD, HIPS = BODY.joints[INDEX["Head"]], BODY.joints[0]
-# Where the left wrist goes, from Hips, and the vertices that the hand then lies on.
+# Where the left wrist goes, from Hips, the degrees that it bends inwards, and the vertices that the hand then lies on.
 PLACES = {
-    "face": (HEAD - HIPS + (0.05, -0.1, 0.17), (INDEX["Head"] == PARTS) & (HEAD[2] + 0.06 < Z)),
-    "belly": ((0.1, 0.12, 0.16), (np.abs(X) < 0.1) & (np.abs(Y - HIPS[1] - 0.12) < 0.12) & (HIPS[2] + 0.05 < Z)),
+    "face": (HEAD - HIPS + (0.05, -0.1, 0.17), 0, (PARTS == INDEX["Head"]) & (HEAD[2] + 0.06 < Z)),
+    "belly": ((0.12, 0.16, 0.16), 60, (np.abs(X) < 0.1) & (np.abs(Y - HIPS[1] - 0.12) < 0.12) & (HIPS[2] + 0.05 < Z)),
 }
 LEFT_HAND, RIGHT_HAND = (INDEX[side + "Hand"] == PARTS for side in ("Left", "Right"))
 
@@ -35,8 +35,9 @@ def cartoon():
     return rigged(warp(BODY.vertices, BODY.weights[:, [INDEX["Head"]]]), BODY.faces, BODY.weights, warp(BODY.joints, 0))
 
 
-def reaching(frames=5, **wrists):
-    motion = held(frames, LeftArm=(0, 0, -60), RightArm=(0, 0, 60), LeftForeArm=(0, -90, 0), RightForeArm=(0, 90, 0))
+def reaching(frames=5, bend=0, **wrists):
+    elbows = {"LeftForeArm": (0, -90, 0), "RightForeArm": (0, 90, 0)}
+    motion = held(frames, LeftArm=(0, 0, -60), RightArm=(0, 0, 60), LeftHand=(0, -bend, -bend / 2), **elbows)
     for role, position in wrists.items():
         motion = reach(motion, role, tuple(position), 0, np.ones((frames, 1)))
     return motion
@@ -49,9 +50,9 @@ def gap(motion, first, second, **switches):
 
 @pytest.mark.parametrize("place", PLACES)
 def test_a_hand_is_at_the_same_place_on_another_body(place):
-    wrist, patch = PLACES[place]
-    motion = reaching(LeftHand=wrist)
-    assert gap(motion, LEFT_HAND, patch) < 0.025 < gap(motion, LEFT_HAND, patch, touch=False)
+    wrist, bend, patch = PLACES[place]
+    motion = reaching(LeftHand=wrist, bend=bend)
+    assert gap(motion, LEFT_HAND, patch) < min(0.015, gap(motion, LEFT_HAND, patch, touch=False) / 2)
 
 
 def test_hands_meet_and_the_figures_say_whether_they_did():
