@@ -18,7 +18,7 @@ PARTS, (X, Y, Z) = BODY.weights.argmax(axis=1), BODY.vertices.T
 HEAD, HIPS = BODY.joints[INDEX["Head"]], BODY.joints[0]
 # Where the left wrist goes, from Hips, the degrees that it bends inwards, and the vertices that the hand then lies on.
 PLACES = {
-    "face": (HEAD - HIPS + (0.05, -0.1, 0.17), 0, (PARTS == INDEX["Head"]) & (HEAD[2] + 0.06 < Z)),
+    "face": (HEAD - HIPS + (0.05, -0.1, 0.17), 0, (INDEX["Head"] == PARTS) & (HEAD[2] + 0.06 < Z)),
     "belly": ((0.12, 0.16, 0.16), 60, (np.abs(X) < 0.1) & (np.abs(Y - HIPS[1] - 0.12) < 0.12) & (HIPS[2] + 0.05 < Z)),
 }
 LEFT_HAND, RIGHT_HAND = (INDEX[side + "Hand"] == PARTS for side in ("Left", "Right"))
