@@ -6,8 +6,8 @@ from scipy.spatial.transform import Rotation
 
 from tests.figures import dancing, held, human, polished, posed, relabelled, rigged, stocky, transferred, widest_stretch
 from training.rigging.animals import make_animal
-from training.rigging.dice import Dice
 from training.rigging.plants import make_plant
+from training.rigging.randomizer import Randomizer
 from vidanimator.edits.patches import Box, WeightPatch
 from vidanimator.edits.weights import apply_weight_patches
 from vidanimator.model.human.body import load_human
@@ -94,7 +94,7 @@ def test_a_scattered_edit_makes_a_bounded_number_of_bones():
 
 
 def test_a_stem_given_to_a_leg_carries_its_blossom():
-    character, rig = generated(make_plant(Dice(3)))
+    character, rig = generated(make_plant(Randomizer(3)))
     stem = [WeightPatch("LeftUpLeg", from_part=part) for part in ("Spine1", "Spine2", "Neck")]
     animation = transferred(held(LeftUpLeg=(0, 0, 40)), character, apply_weight_patches(character, rig, stem))
     skeleton, frames = animation.lead().skeleton, posed(animation)
@@ -108,7 +108,7 @@ def test_a_stem_given_to_a_leg_carries_its_blossom():
     [("trunk_tilt", make_animal, "Hips"), ("limb_tilt", make_animal, "Head"), ("base_tilt", make_plant, "Hips")],
 )
 def test_a_tilt_setting_is_the_share_of_the_lean_that_is_kept(name, make, joint):
-    actor = build_actor(*generated(make(Dice(0 if make is make_animal else 3))))
+    actor = build_actor(*generated(make(Randomizer(0 if make is make_animal else 3))))
     for share in 0, 1:
         turn = transfer_motion(held(Hips=(30, 0, 0)), actor, TransferSettings(**{name: share})).world()[0][0]
         assert Rotation.from_matrix(turn[actor.skeleton.index(joint)]).magnitude() == pytest.approx(
@@ -117,7 +117,7 @@ def test_a_tilt_setting_is_the_share_of_the_lean_that_is_kept(name, make, joint)
 
 
 def test_a_quadruped_stays_on_four_legs_while_the_human_bows_and_waves():
-    character, rig = generated(make_animal(Dice(0)))
+    character, rig = generated(make_animal(Randomizer(0)))
     motion = held(9, Spine=(35, 0, 0), Spine1=(35, 0, 0), LeftArm=(0, 0, 70), RightArm=(0, 0, -70))
     animation = polished(motion, character, rig)
     anatomy = Anatomy.of(animation.actors[0])
