@@ -36,7 +36,7 @@ def _keyframes(raw: Raw) -> tuple[Keyframe, ...] | None:
 
 @dataclass(frozen=True)
 class SceneConfig:
-    option: Annotated[str, readers.one_of(*SCENES, "custom")] = "studio"
+    option: Annotated[str, readers.one_of(*SCENES)] = "studio"
     path: Annotated[Path | None, readers.path] = None
     scale: Annotated[float, readers.number(1e-6, 1e6)] = 1.0
     spot: Annotated[tuple[float, ...] | None, readers.triple] = None

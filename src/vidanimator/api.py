@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from vidanimator.errors import InputError
 from vidanimator.project.output.result import DEFAULT_OUT, Result
 
 if TYPE_CHECKING:
@@ -45,8 +44,6 @@ def animate(
         if actor := checked_actor(character):
             keys |= {"character.path": None}
     project = project_from_keys(keys, overrides)
-    if actor and project.weight_patches:
-        raise InputError("Weight and joint patches cannot change an Actor; give them to rig_character.")
     return animate_project(project, typed_path("out", out), clip=clip, actor=actor)
 
 

@@ -25,6 +25,7 @@ class Clip(clip.Clip):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a BVH file, in place of any file of that name."""
+        _check_finite("clip", self)
         _save(path, ".bvh", lambda draft: write_bvh(self, draft))
 
 
@@ -33,6 +34,7 @@ class Actor(actor.Actor):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a GLB file, in place of any file of that name."""
+        checked_actor(self)
         _save(path, ".glb", lambda draft: write_glb(Performance.solo(self), draft))
 
 

@@ -84,7 +84,7 @@ def test_kills_at_random_moments(clean, clean_run):
         assert not [each for each in psutil.wait_procs(family, timeout=10)[1] if each.status() != "zombie"]
         assert results().items() <= clean.items()
         assert rerun() == clean
-        assert not [*Path("artifacts").glob(".runs/*"), *Path("out").glob(".*")]
+        assert not [*Path("artifacts").glob(".runs/*"), *Path("out").glob(".*draft")]
     print("Kills, by the entries that they left:", sorted(left.items()))
     assert len(left) > 5
 

@@ -31,6 +31,8 @@ patches:
     "character/fox.yaml": "path: fox.glb\nheight: 1\n",
     "character/owl.yaml": "path: ../owl.glb\n",
     "polish/soft.yaml": "option: none\nfeet: true\n",
+    "polish/mine.yaml": "defaults: [none]\nfloor: true\n",
+    "scene/mine.yaml": "defaults: [neon, _self_]\n",
     "tall/yes.yaml": "# @package render\naspect: vertical\n",
 }
 
@@ -69,6 +71,8 @@ def test_defaults_and_references(home):
         (["+tall=yes"], lambda p: p.render.aspect, "vertical"),
         (["character=owl"], lambda p: (p.character.path.name, p.character.height), ("owl.glb", None)),
         (["polish=soft"], lambda p: (p.polish.feet, p.polish.floor), (True, False)),
+        (["polish=mine"], lambda p: (p.polish.feet, p.polish.floor), (False, True)),
+        (["scene=mine"], lambda p: p.scene.option, "neon"),
         (["polish=default"], lambda p: (p.polish.arms, p.polish.foot_grip), (True, 3)),
         (["~motion.fps", "~camera"], lambda p: (p.motion.fps, p.camera.option), (30, "follow")),
         (["~patches"], lambda p: p.patches, ()),
@@ -91,7 +95,8 @@ def test_overrides(overrides, read, expected):
         ("+home=${oc.env:HOME}", "not a resolver"),
         ("patches.2.time=1", "has 2 patches"),
         ("patches.1.time=1", "patch 2 has no key 'time'"),
-        ("look=dusk", "look"),
+        ("look=dusk", "look.* choose from day, night"),
+        ("polish.option=${beat}", "write the option itself"),
     ],
 )
 def test_refusals(override, message):

@@ -23,6 +23,8 @@ def test_the_commands_share_the_store_and_need_only_their_own_input(bench):
     assert Path("alone/human.bvh").read_bytes() == bench.results()["human.bvh"]
     rigged = Path("alone/rigged.glb").read_bytes()
     assert b'"skins"' in rigged and b'"animations"' not in rigged
+    with pytest.raises(vidanimator.InputError, match="rig writes only glb"):
+        CliRunner().invoke(commands, ["rig", "human.obj", "outputs=[mp4]"], catch_exceptions=False)
 
 
 def test_objects_give_what_their_files_do_and_can_be_changed(bench):
@@ -37,6 +39,9 @@ def test_objects_give_what_their_files_do_and_can_be_changed(bench):
     clip.rotations[:, clip.skeleton.index("Head")] = [0, 0.6, 0, 0.8]
     result = animate()
     assert result.outputs["glb"].read_bytes() != bench.results()["animation.glb"] and "project" not in result.outputs
+    assert not any("is left" in warning for warning in result.warnings)
+    Path("objects/project.yaml").write_text("video: wave.bvh")
+    assert any(warning.startswith("project.yaml is left") for warning in animate().warnings)
     clip.save("saved/turned.bvh")
     for file in result.outputs["bvh"], Path("saved/turned.bvh"):
         head = read_bvh(file).rotations[0, clip.skeleton.index("Head")]
@@ -49,6 +54,9 @@ def test_objects_give_what_their_files_do_and_can_be_changed(bench):
         (lambda: vidanimator.animate(replace(clip, rotations=clip.rotations * np.nan), actor), "not a finite"),
         (lambda: vidanimator.animate(clip, actor, patches=[weight]), "rig_character"),
         (lambda: vidanimator.animate(clip, actor, overrides=["video.start=5"]), "past the end of the clip"),
+        (lambda: vidanimator.animate(clip, actor, overrides={"character.height": np.float32(2)}), "rig_character"),
+        (lambda: vidanimator.animate(clip, actor, overrides=["capture=fast"]), "capture_motion"),
+        (lambda: replace(clip, rotations=clip.rotations * np.nan).save("a.bvh"), "not a finite"),
         (lambda: vidanimator.animate(actor, clip), "give a path"),
         (lambda: clip.save("a.glb"), r"must end in \.bvh"),
     ]:

@@ -109,6 +109,16 @@ def test_saving_keeps_comments_references_and_spelling(dancer, folder):
     assert (state["problem"], state["options"]["scene"]) == (None, "toon")
 
 
+def test_a_patch_keeps_its_references_and_the_last_one_to_go_takes_its_key_along(dancer):
+    line = "  - {kind: pose, time: '${beat}', joint: Spine, rotate: [0, 9, 0]}"
+    dancer.file.write_text(f"video: dance.bvh\nbar: 0.5\nbeat: ${{bar}}\npatches:\n{line}\n")
+    [edit] = dancer.ask("GET", "state")["edits"]
+    [edit] = dancer.ask("PATCH", f"edits/{edit['id']}", json={"enabled": False})["edits"]
+    assert line.removesuffix("}") + ", enabled: false}" in dancer.file.read_text()
+    assert dancer.ask("DELETE", f"edits/{edit['id']}")["edits"] == saved(dancer) == []
+    assert "bar" not in dancer.file.read_text()
+
+
 def test_a_version_1_file_is_migrated_when_it_is_saved(serve, folder):
     write_project(folder, None, "version: 1\npatches: [{kind: offset, joint: Neck, rotate: [5, 0, 0], note: '${x}'}]\n")
     client = serve(folder / "project.yaml")

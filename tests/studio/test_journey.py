@@ -8,7 +8,8 @@ import numpy as np
 from playwright.sync_api import expect
 
 import vidanimator
-from tests.server.projects import files_in, points, textured_pyramid
+from tests.formats.video.test_reader import write
+from tests.server.projects import files_in, points, textured_pyramid, write_motion
 from vidanimator.formats.video.reader import probe_video, read_frames
 from vidanimator.project.load import project_from_file
 from vidanimator.sample_files import SAMPLE_VIDEO, sample_character
@@ -117,3 +118,12 @@ def test_dropped_files_bad_and_good_and_names_that_look_like_markup(serve, open_
     tab.go("Transfer")
     expect(tab.edits()).to_contain_text("<img src=x onerror=alert(1)>")
     expect(tab.edits().locator("img")).to_have_count(0)
+
+
+def test_a_video_with_nobody_in_it_says_so_and_leaves_the_last_one(serve, open_tab, folder, tmp_path):
+    write_motion(folder / "dance.bvh")
+    (file := folder / "project.yaml").write_text("video: dance.bvh")
+    tab = open_tab(serve(file))
+    tab.drop("video", write(tmp_path / "empty.mp4", fps=1, times=range(3)))
+    expect(tab.page.get_by_role("alert").filter(has_text="Nobody was found in empty.mp4")).to_be_visible(timeout=60_000)
+    assert project_from_file(file).video.path.name == "dance.bvh"

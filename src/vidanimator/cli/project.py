@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vidanimator.cli.sweep import SWEEP_OUT, show_sweep
+from vidanimator.errors import InputError
 from vidanimator.project.output.result import DEFAULT_OUT, Result
 from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO, SAMPLES, sample_character
 
@@ -133,6 +134,8 @@ def _run(
     from vidanimator.cli.display import print_result, progress_bars
     from vidanimator.project.load import project_with, typed_path
 
+    if cfg and multirun:
+        raise InputError("--cfg prints one project, so it cannot go with -m; leave one of them out.")
     if cfg:
         from vidanimator.project.saving import composed_text
 

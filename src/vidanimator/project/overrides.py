@@ -51,6 +51,8 @@ def plain_data(value: Any) -> Any:
             return OmegaConf.to_container(value, resolve=True)
         except InterpolationKeyError:
             return written
+    if hasattr(value, "tolist"):  # numpy's numbers and arrays
+        return value.tolist()
     if isinstance(value, Mapping):
         return {key: plain_data(item) for key, item in value.items()}
     return [plain_data(item) for item in value] if isinstance(value, list | tuple) else copy.copy(value)

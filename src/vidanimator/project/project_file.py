@@ -54,7 +54,10 @@ def project_file(raw: Raw, home: Path, package: str = "") -> ProjectFile:
     chosen: Settings = {}
     entries = []
     for entry in own.get("defaults", []):
-        if (option := _built_in_option(entry, home)) is not None:
+        is_sibling = package and re.fullmatch(r"(?!_self_)\w+", str(entry.value))  # another option of the file's group
+        if (
+            option := _built_in_option(entry.part("", {package: entry.value}) if is_sibling else entry, home)
+        ) is not None:
             chosen |= option
         else:
             entries.append(_checked_entry(entry))

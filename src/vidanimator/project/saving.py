@@ -3,7 +3,7 @@
 import dataclasses
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from vidanimator.conf.schema.spelling import match_name
 from vidanimator.formats.mesh_files import MESH_SUFFIXES
 from vidanimator.project.migration import VERSION
 from vidanimator.project.output.paths import portable_path
-from vidanimator.project.references import escape
+from vidanimator.project.references import escape, first_name, referred_keys
 from vidanimator.project.settings import is_own_option, leaf_key, plain
 
 _WRITTEN_WHOLE = ("video", "character", "motion", "render")
@@ -106,11 +106,31 @@ def set_patches(document: CommentedMap, old: Sequence[PatchConfig], new: Sequenc
         lines, old = CommentedSeq(), ()
     steps = SequenceMatcher(None, [*map(repr, old)], [*map(repr, new)], autojunk=False).get_opcodes()
     for _, start, end, first, last in reversed([step for step in steps if step[0] != "equal"]):
+        if [each.kind for each in old[start:end]] == [each.kind for each in new[first:last]]:
+            for line, before, after in zip(lines[start:end], old[start:end], new[first:last], strict=True):
+                _set_changes(line, yaml_node(before, folder), yaml_node(after, folder))
+            continue
         for index in reversed(range(start, end)):
             del lines[index]
         for index, patch in enumerate(new[first:last], start):
             lines.insert(index, yaml_node(patch, folder))
     _assign(document, "patches", lines)
+
+
+def _set_changes(line: CommentedMap, before: CommentedMap, after: CommentedMap) -> None:
+    for key in dict.fromkeys([*before, *after]):
+        if before.get(key) != after.get(key):
+            _assign(line, key, after.get(key))
+
+
+def remove_unused(document: CommentedMap, own_keys: Collection[str]) -> None:
+    """Remove those of the user's own keys that nothing refers to, since reading the file would refuse them."""
+    while True:
+        used = set(map(first_name, referred_keys(document)))
+        if not (unused := [key for key in document if key in own_keys and first_name(key) not in used]):
+            return
+        for key in unused:
+            del document[key]
 
 
 def _assign(holder: CommentedMap, key: str, node: Any) -> None:

@@ -66,10 +66,14 @@ def _leaves(raw: Raw, home: Path | None) -> Iterator[tuple[str, Any]]:
         return
     if home and is_own_option(home, key or raw.key, raw.value):
         yield CHOICE + (key or raw.key), raw.value
+    elif key is None and home and isinstance(raw.value, str) and (options := own_options(home, raw.key)):
+        yield CHOICE + raw.key, readers.one_of(*options)(raw)
     elif key is None:
         yield _unknown(raw)
     elif key == "patches" and isinstance(raw.value, list | tuple):
         yield key, tuple(map(_patch, readers.numbered(raw, "patch")))
+    elif key.endswith(".option") and list(referred_keys(raw.value)):
+        raise raw.refuse("write the option itself, because Hydra chooses options before it follows references")
     elif key in READERS:
         yield key, _read(READERS[key], raw.part(key, raw.value))
     elif isinstance(raw.value, Mapping):
@@ -138,6 +142,11 @@ def leaf_key(key: str) -> str:
 def is_own_option(home: Path, group: str, option: object) -> bool:
     names = isinstance(option, str) and re.fullmatch(r"[\w-]{1,99}(/[\w-]{1,99})+", f"{group}/{option}")
     return bool(names) and group not in _RESERVED and (home / group / f"{option}.yaml").is_file()
+
+
+def own_options(home: Path, group: str) -> list[str]:
+    names = sorted(file.stem for file in (home / group).glob("*.yaml")) if re.fullmatch(r"[\w-]{1,99}", group) else []
+    return [name for name in names if is_own_option(home, group, name)]
 
 
 def displaced(settings: Settings) -> frozenset[str]:

@@ -51,10 +51,9 @@ class Delivery:
         for picture in (call.entry.folder / PEOPLE_FILE for call in run.calls if call.entry):
             if picture.exists():
                 names["people"], files[PEOPLE_FILE] = PEOPLE_FILE, picture
-        warnings = run.warnings
+        warnings = run.warnings + self._notes(files)
         if self._read_from is not None:
             names["project"] = PROJECT_FILE
-            warnings += self._notes(files)
         if self._writes_project:
             files |= _project_files(settled, folder)
         stages = {
@@ -73,7 +72,8 @@ class Delivery:
 
     def _notes(self, files: Files) -> list[str]:
         """What is in the folder must not pass for this run's."""
-        others = [self.folder.path / name for name in (*OUTPUT_FILES.values(), PEOPLE_FILE) if name not in files]
+        names = (*OUTPUT_FILES.values(), PEOPLE_FILE, *[PROJECT_FILE] * (self._read_from is None))
+        others = [self.folder.path / name for name in names if name not in files]
         left = [file.name for file in others if file.exists() and not _is_among(file, self._inputs())]
         notes = [f"{name} is left from an earlier run, and this run did not update it." for name in left]
         if self._is_running_it and not describes(self.folder.path / PROJECT_FILE, self._project):

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vidanimator.conf.schema.project import OUTPUT_FILES, RIGGED_FILE, Project
+from vidanimator.conf.schema.project import HUMAN_OUTPUTS, OUTPUT_FILES, READERS, RIGGED_FILE, Project
 from vidanimator.engine.artifact import Outputs, store_value
 from vidanimator.engine.run import Run, Watcher
 from vidanimator.engine.store.lease import open_store
@@ -24,6 +25,9 @@ from vidanimator.runs.flows import capture_part, run_animate, run_capture, run_r
 if TYPE_CHECKING:
     from vidanimator.model.actor import Actor
     from vidanimator.model.clip import Clip
+
+
+_RIG_KEYS, _CAPTURE_KEYS = ("character.", "rigging.", "converter."), ("capture.", "video.person")
 
 
 def check_project(project: Project, has_clip: bool = False, has_actor: bool = False) -> None:
@@ -54,7 +58,12 @@ def animate_project(
         return run_animate(run, project, *(store_value(run.store, each) if each else None for each in (clip, actor)))
 
     check_project(project, clip is not None, actor is not None)
+    if actor:
+        _refuse_settings(project, _RIG_KEYS, "an Actor", "rig_character")
+        if project.weight_patches:
+            raise InputError("Weight and joint patches cannot change an Actor; give them to rig_character.")
     if clip:
+        _refuse_settings(project, _CAPTURE_KEYS, "a Clip", "capture_motion")
         checks.check_within(project, clip.start + clip.frames / clip.fps, clip.fps, "the clip")
         if "overlay" in project.outputs and not (project.video.is_video and clip.projection is not None):
             raise InputError("overlay needs a clip that was captured from a video, and that video as video.path.")
@@ -62,8 +71,16 @@ def animate_project(
     return _deliver(project, Delivery(project, out, names, None if clip or actor else read_from), watcher, flow)
 
 
+def _refuse_settings(project: Project, prefixes: tuple[str, ...], given: str, maker: str) -> None:
+    """Those of stages that an object has been through already."""
+    for key in (key for key in READERS if key.startswith(prefixes)):
+        if attrgetter(key)(project) != attrgetter(key)(Project()):
+            raise InputError(f"{key} cannot change {given}; give it to {maker}.")
+
+
 def capture_project(file: ProjectFile, overrides: Overrides, out: Path | None, watcher: Watcher) -> Result:
     project, out = project_with(file, overrides), out or Path(DEFAULT_OUT)
+    _refuse_outputs(project, "capture", HUMAN_OUTPUTS)
     project = capture_part(replace(project, outputs=tuple(dict.fromkeys(["bvh", *project.outputs]))))
     check_project(project)
     delivery = Delivery(project, out, {output: OUTPUT_FILES[output] for output in project.outputs}, None)
@@ -72,9 +89,15 @@ def capture_project(file: ProjectFile, overrides: Overrides, out: Path | None, w
 
 def rig_project(file: ProjectFile, overrides: Overrides, out: Path | None, watcher: Watcher) -> Result:
     project, out = project_with(file, overrides), out or Path(DEFAULT_OUT)
+    _refuse_outputs(project, "rig", ["glb"])
     check_project(project := replace(project, outputs=("glb",)), has_clip=True)
     delivery = Delivery(project, out, {"glb": RIGGED_FILE}, None)
     return _deliver(project, delivery, watcher, lambda run: run_rig(run, project))
+
+
+def _refuse_outputs(project: Project, command: str, possible: Sequence[str]) -> None:
+    if others := [output for output in project.outputs if output not in possible]:
+        raise InputError(f"{command} writes only {' and '.join(possible)}; for {others[0]}, use animate.")
 
 
 def _deliver(project: Project, delivery: Delivery, watcher: Watcher | None, flow: Callable[[Run], Outputs]) -> Result:

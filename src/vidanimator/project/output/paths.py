@@ -9,7 +9,8 @@ from pathlib import Path
 def portable_path(path: Path, folder: Path) -> str:
     """How a file in `folder` names `path`: from there, or from `~` if the way there would pass the user's name."""
     home = Path(os.path.realpath(Path.home()))
-    nearby = folder.is_relative_to(home) and path.is_relative_to(home if folder == home else folder.parent)
+    shared = next((each for each in (folder, *folder.parents) if path.is_relative_to(each)), None)
+    nearby = folder.is_relative_to(home) and (shared != home or home in (folder, folder.parent))
     if path.is_relative_to(home) and home != home.parent and not nearby:
         return f"~/{path.relative_to(home).as_posix()}"
     if path.drive != folder.drive:

@@ -15,7 +15,8 @@ from vidanimator.project.compose import compose_project
 from vidanimator.project.migration import VERSION, file_version, migrate
 from vidanimator.project.output.atomic_files import Files, write_files
 from vidanimator.project.project_file import REMEDY, ProjectFile, migrated, project_file
-from vidanimator.project.settings import Settings, displaced
+from vidanimator.project.references import first_name, referred_keys
+from vidanimator.project.settings import OwnKey, Settings, displaced, plain
 from vidanimator.project.yaml_file import header_comments, parse_yaml, read_yaml_bytes, yaml_text
 
 LONGEST_HISTORY = 500  # changes
@@ -71,8 +72,9 @@ class Document:
             saving.set_key(tree, key, saving.yaml_node(settings.get(key), self.folder), self.folder)
         if "patches" in settings:
             saving.set_patches(tree, self.project.patches, settings["patches"], self.folder)
+        saving.remove_unused(tree, self._own_keys())
         text = saving.dump(tree)
-        if list(settings) == ["patches"] and "${" not in text:  # an edit must not wait for Hydra
+        if list(settings) == ["patches"] and "${" not in self._text + text:  # an edit must not wait for Hydra
             parsed, project = self.parsed, replace(self.project, **settings)
         else:
             parsed, project = self._compose(text)
@@ -108,6 +110,13 @@ class Document:
             latest = self.past[-(KEPT_HISTORY // len(self._text) + 1) :]
             with suppress(OSError):  # the change itself is saved
                 self._store.note(["history", str(self.file)], {"text": self._text, "past": latest})
+
+    def _own_keys(self) -> list[str]:
+        """That the user added, and that only this file refers to."""
+        others = plain([each.settings for each in self.parsed.included.values()])
+        shared = set(map(first_name, referred_keys(others)))
+        own = [key for key, value in self.parsed.settings.items() if isinstance(value, OwnKey)]
+        return [key for key in own if first_name(key) not in shared]
 
     def _other_files(self) -> list[Path]:
         """That composing reads: those of the defaults list, and the mesh that its axes were guessed for."""

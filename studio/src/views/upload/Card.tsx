@@ -47,7 +47,7 @@ async function take(slot: Slot, what: Chosen | string): Promise<void> {
       ? answer(api.POST("/api/samples/{slot}/{name}", { params: { path: { slot, name: what } } }))
       : sendFiles(slot, what, progress, cancel.signal));
     if (state) adopt(state);
-    if (active() < before) mention(`The edits that were made for the last ${slot} are switched off.`);
+    if (active() < before) mention(`Once the new ${slot} works, the last one's edits are switched off.`);
   } catch (error) {
     refused[slot].value = (error as Error).message;
   } finally {
