@@ -11,8 +11,8 @@ from vidanimator.polish.obstacles import Obstacle, limb_obstacles, trunk_obstacl
 from vidanimator.polish.posed import Markers, Posed
 from vidanimator.polish.rows import APPROACH, Rows
 
-ARM_PROBES, HAND_PROBES, LEG_PROBES = 36, 16, 20
-GAP = 0.003  # heights of air kept between a probe and the body
+ARM_PROBES, HAND_PROBES, LEG_PROBES = 48, 32, 20
+GAP = 0.005  # heights of air kept between a probe and the body
 # Shares of the arms' stiffness. Flesh gives, and an upper arm may press into the side.
 UPPER_ARM_SHARE = 0.04
 LIMB_SHARE = 0.4  # for an arm in another limb

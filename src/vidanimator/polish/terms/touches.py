@@ -22,6 +22,7 @@ WEIGHT = 12.0  # on the gap between the place and the nearest of the hand
 FIRM = 0.005  # heights: beyond this gap the pull grows no more, so that a short arm does not fold the body
 PALM_WEIGHT = 1.5  # on the distance of the middle of the hand from the place
 FACING = 0.12  # heights for each radian by which the palm is turned from the surface
+STAND_OFF = 0.005  # heights above the surface at which a place lies, since a hand bulges between its markers
 NEAREST = 0.004  # heights within which the points of a hand share in touching
 HOPELESS = (1.1, 1.5)  # arm's lengths to a place, over which the body gives up leaning towards it
 LEAST_EFFORT = 0.5  # the share of WEIGHT that is then left
@@ -151,7 +152,7 @@ def _placed(touch: Touch, human: HumanTouch, body: Body, posed: Posed) -> Touch:
         clock = np.arange(len(posed.turns))
         return smoothed(np.stack([np.interp(clock, frames, each) for each in values.T], axis=1), EASE * posed.fps)
 
-    places = Markers(eased(samples.points[chosen]), eased(samples.weights[chosen]))
+    places = Markers(eased(samples.points[chosen] + STAND_OFF * posed.height * normals[chosen]), eased(samples.weights[chosen]))
     return replace(
         touch, places=places, normals=eased(normals[chosen]), palms=eased(palms), effort=eased(effort[:, None])[:, 0]
     )
