@@ -1,6 +1,7 @@
 """What a term gives the solver: rows of a linearised least-squares problem."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -49,15 +50,23 @@ class Rows:
         wrenches = np.kron(levers[:, None], np.eye(3, 6))[:, None]
         return Rows(np.repeat(frames, 3), np.repeat(bones, 3, axis=0), wrenches, (vectors * levers[:, None]).ravel())
 
-    def add_to(self, band: np.ndarray, gradient: np.ndarray, twists: np.ndarray, moves: np.ndarray) -> None:
-        """Add JᵀJ to a band whose row k starts at the diagonal, and Jᵀ times the misses to the gradient."""
-        frames, wrenches, misses = map(np.ascontiguousarray, (self.frames, self.wrenches, self.misses))
-        _accumulate(band, gradient, twists, frames, self.bones @ moves, wrenches, misses)
-
 
 class Term(Protocol):
     def rows(self, posed: Posed) -> Iterator[Rows]:
         """Its misses in this pose, and their slopes."""
+
+
+def add_rows(
+    rows: Iterable[Rows], band: np.ndarray, gradient: np.ndarray, twists: np.ndarray, moves: np.ndarray
+) -> None:
+    """Add JᵀJ to a band whose row k starts at the diagonal, and Jᵀ times the misses to the gradient."""
+    by_lags = defaultdict(list)
+    for each in rows:
+        by_lags[each.wrenches.shape[1]].append((each.frames, each.bones, each.wrenches, each.misses))
+    for alike in by_lags.values():
+        frames, bones, wrenches, misses = (np.concatenate(column) for column in zip(*alike, strict=True))
+        # In order of time, so that the band passes through the processor's cache once.
+        _accumulate(band, gradient, twists, np.argsort(frames, kind="stable"), frames, bones @ moves, wrenches, misses)
 
 
 @compiled(fastmath=True)
@@ -65,6 +74,7 @@ def _accumulate(
     band: np.ndarray,
     gradient: np.ndarray,
     twists: np.ndarray,
+    order: np.ndarray,
     frames: np.ndarray,
     follows: np.ndarray,
     wrenches: np.ndarray,
@@ -72,7 +82,7 @@ def _accumulate(
 ) -> None:
     unknowns, lags = twists.shape[1], wrenches.shape[1]
     columns, slopes = np.empty(lags * unknowns, np.int64), np.empty(lags * unknowns)
-    for row in range(len(frames)):
+    for row in order:
         count = 0
         for lag in range(lags):
             frame = frames[row] + lag
@@ -84,6 +94,7 @@ def _accumulate(
                     columns[count], slopes[count] = frame * unknowns + unknown, slope * follows[row, unknown]
                     count += 1
         for i in range(count):
-            gradient[columns[i]] += slopes[i] * misses[row]
+            first, slope = columns[i], slopes[i]
+            gradient[first] += slope * misses[row]
             for j in range(i, count):
-                band[columns[i], columns[j] - columns[i]] += slopes[i] * slopes[j]
+                band[first, np.uint64(columns[j] - first)] += slope * slopes[j]

@@ -1,7 +1,6 @@
 """Gauss-Newton over a clip. A row spans three frames at most, so the normal equations are banded."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from jaxtyping import Float
@@ -11,10 +10,10 @@ from scipy.linalg.blas import dsbmv
 from vidanimator.polish.curves import envelope
 from vidanimator.polish.freedoms import SHIFTS, Freedoms
 from vidanimator.polish.posed import Posed
-from vidanimator.polish.rows import APPROACH, Term
+from vidanimator.polish.rows import APPROACH, Term, add_rows
 from vidanimator.polish.terms.posture import Posture
 
-STEPS = 12
+STEPS = 10
 LARGEST_STEP = 0.35  # radians
 STEP_EASE = 0.08  # seconds over which a step is shortened
 # Later steps are shorter, or points would go in and out of contact for ever.
@@ -37,7 +36,7 @@ def solve(start: Posed, freedoms: Freedoms, posture: Posture, terms: Sequence[Te
         values[stretch.span] = _solve_stretch(
             stretch, freedoms, posture, terms, values[stretch.span][: JOIN * (first > 0)]
         )
-    return replace(freedoms.apply(start, values)[0], first=0)
+    return freedoms.apply(start, values)[0]
 
 
 def _solve_stretch(
@@ -52,9 +51,7 @@ def _solve_stretch(
         posed, twists = freedoms.apply(start, values)
         band[:] = prior
         gradient = dsbmv(prior.shape[1] - 1, 1.0, prior.T, values.ravel(), lower=1)
-        for term in terms:
-            for rows in term.rows(posed):
-                rows.add_to(band, gradient, twists, freedoms.moves)
+        add_rows([rows for term in terms for rows in term.rows(posed)], band, gradient, twists, freedoms.moves)
         beyond = values - values.clip(low, high)
         limiting = (beyond != 0) * (LIMIT_WEIGHT * posture.levers) ** 2
         gradient += (APPROACH * limiting * beyond).ravel()

@@ -1,7 +1,7 @@
 """Limbs stay out of the trunk, the head, the legs and each other."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from jaxtyping import Float
@@ -11,12 +11,14 @@ from vidanimator.polish.obstacles import Obstacle, limb_obstacles, trunk_obstacl
 from vidanimator.polish.posed import Markers, Posed
 from vidanimator.polish.rows import APPROACH, Rows
 
-ARM_PROBES, HAND_PROBES, LEG_PROBES = 48, 32, 20
+ARM_PROBES, LEG_PROBES = 48, 20
 GAP = 0.005  # heights of air kept between a probe and the body
 # Shares of the arms' stiffness. Flesh gives, and an upper arm may press into the side.
 UPPER_ARM_SHARE = 0.04
 LIMB_SHARE = 0.4  # for an arm in another limb
 LEG_SHARE = 0.15
+# A left arm that a head would push backwards goes this way as well, so that it stays in the outline from the front.
+ASIDE = (1.0, 0.0, 0.7)
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class _Barrier:
     base: int  # the bone that the probes move against: the obstacle's if that gives way too, or else their limb's host
     gaps: Float[np.ndarray, " probes"]  # metres to keep
     share: float
+    aside: Float[np.ndarray, "3"] | None = None
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,11 @@ class Collisions:
                 weights, bones = barrier.share * self.stiffness[probes] * free[frames], self.probes.weights[probes]
                 bones[:, barrier.base] -= 1
                 misses = APPROACH * weights * (distances[close] - barrier.gaps[probes])
-                yield Rows.along(frames, bones, points[close], ways[close] * weights[:, None], misses)
+                ways = ways[close]
+                if barrier.aside is not None:
+                    facing = posed.turns[frames, barrier.base]
+                    ways += (facing @ barrier.aside) * -np.vecdot(ways, facing[..., 2]).clip(max=0)[:, None]
+                yield Rows.along(frames, bones, points[close], ways * weights[:, None], misses)
 
 
 def limb_collisions(body: Body, pins: Float[np.ndarray, "frames bones"], stiffness: float) -> list[Collisions]:
@@ -53,24 +60,28 @@ def limb_collisions(body: Body, pins: Float[np.ndarray, "frames bones"], stiffne
     arms = [limb_obstacles(body, arm.joints[1:]) for arm in body.arms]
     legs = [limb_obstacles(body, leg.joints) for leg in body.legs]
 
-    def add(probes: Markers, shares: np.ndarray, joints: list[int], met: list[tuple[Obstacle, int, float]]) -> None:
+    def barrier(obstacle: Obstacle, probes: Markers, base: int, share: float) -> _Barrier:
         # What is already close at rest, such as an armpit, may stay so.
-        barriers = [
-            _Barrier(each, base, np.minimum(GAP * anatomy.height, each.at_rest(probes.points)), share)
-            for each, base, share in met
-        ]
-        terms.append(Collisions(probes, stiffness * shares, (1 - pins[:, joints].max(axis=1)) ** 2, barriers))
+        return _Barrier(obstacle, base, np.minimum(GAP * anatomy.height, obstacle.at_rest(probes.points)), share)
+
+    def free(joints: list[int]) -> np.ndarray:
+        return (1 - pins[:, joints].max(axis=1)) ** 2
 
     for arm, own in zip(body.arms, arms, strict=True):
-        probes = body.samples[np.isin(body.bones, arm.bones)][:ARM_PROBES] + arm.hand[:HAND_PROBES]
+        probes = body.samples[np.isin(body.bones, arm.bones)][:ARM_PROBES] + arm.hand
         lower = anatomy.leaders[probes.weights.argmax(axis=1)] != arm.joints[0]
-        met = [(each, arm.anchor, 1.0) for each in trunk]
-        met += [(each, arm.anchor, LIMB_SHARE) for leg in legs for each in leg]
-        met += [(each, each.bone, LIMB_SHARE) for other in arms if other is not own for each in other]
-        add(probes, np.where(lower | (not lower.any()), 1, UPPER_ARM_SHARE), arm.joints, met)
+        met, aside = (
+            [barrier(each, probes, arm.anchor, 1) for each in trunk],
+            np.multiply(ASIDE, [1 - 2 * arm.side, 1, 1]),
+        )
+        met = [replace(each, aside=aside) if anatomy.parts[each.obstacle.bone] == "Head" else each for each in met]
+        met += [barrier(each, probes, arm.anchor, LIMB_SHARE) for leg in legs for each in leg]
+        met += [barrier(each, probes, each.bone, LIMB_SHARE) for other in arms if other is not own for each in other]
+        shares = np.where(lower | (not lower.any()), 1, UPPER_ARM_SHARE)
+        terms.append(Collisions(probes, stiffness * shares, free(arm.joints), met))
     for leg, own in zip(body.legs, legs, strict=True):
         probes = body.samples[np.isin(anatomy.leaders[body.bones], leg.joints[1:])][:LEG_PROBES]
-        met = [(each, anatomy.hosts[leg.joints[0]], LEG_SHARE) for each in trunk]
-        met += [(each, each.bone, LEG_SHARE) for other in legs if other is not own for each in other]
-        add(probes, np.ones(len(probes)), leg.joints, met)
+        met = [barrier(each, probes, anatomy.hosts[leg.joints[0]], LEG_SHARE) for each in trunk]
+        met += [barrier(each, probes, each.bone, LEG_SHARE) for other in legs if other is not own for each in other]
+        terms.append(Collisions(probes, np.full(len(probes), stiffness), free(leg.joints), met))
     return terms

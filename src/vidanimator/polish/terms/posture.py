@@ -11,7 +11,7 @@ from vidanimator.model.roles import ARM, SIDES, both_sides
 from vidanimator.polish.body import Body
 from vidanimator.polish.freedoms import SHIFTS, Freedoms
 from vidanimator.polish.posed import Markers, Posed
-from vidanimator.polish.rows import Rows
+from vidanimator.polish.rows import Rows, add_rows
 from vidanimator.polish.settings import PolishSettings
 
 # Weights are against 1 for a metre between a foot or an arm and its place on the body.
@@ -68,8 +68,7 @@ class Posture:
                     stencil[early] * stencil[late] * eases
                 )
         flat, twists = band.reshape(frames * unknowns, -1), freedoms.apply(start, np.zeros((frames, unknowns)))[1]
-        for rows in self._rows(start):
-            rows.add_to(flat, np.zeros(len(flat)), twists, freedoms.moves)
+        add_rows(self._rows(start), flat, np.zeros(len(flat)), twists, freedoms.moves)
         return flat
 
     def _rows(self, posed: Posed) -> Iterator[Rows]:
