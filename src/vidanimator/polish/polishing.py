@@ -40,12 +40,12 @@ def polish_clip(human: Clip, actor: Actor, clip: Clip, settings: PolishSettings 
         terms += [Grip(sole, belt, settings.foot_grip) for sole in soles]
     if floor := Floor.under(posed) if settings.floor else None:
         terms += [floor, *map(Clearance, soles)]
-    if settings.arms:
-        terms += limb_collisions(body, pins, settings.arm_stiffness)
     if settings.touch:
         terms += carry_touches(find_touches(human), body, posed, pins)
+    # A hand first goes to its place. Pushed out of a big head before that, it might leave on the wrong side.
+    collisions = limb_collisions(body, pins, settings.arm_stiffness) if settings.arms else []
     freedoms = choose_freedoms(body, posed)
-    posed = solve(posed, freedoms, Posture.of(body, freedoms, pins, settings), terms)
+    posed = solve(posed, freedoms, Posture.of(body, freedoms, pins, settings), terms, collisions)
     posed = floor.enforced(posed) if floor else posed
     polished = replace(anatomy.clip(clip, posed.turns, posed.positions), treadmill=treadmill)
     return Performance.solo(actor, close_loop(polished) if human.loops else polished)

@@ -13,7 +13,7 @@ from vidanimator.polish.posed import Posed
 from vidanimator.polish.rows import APPROACH, Term, add_rows
 from vidanimator.polish.terms.posture import Posture
 
-STEPS = 10
+STEPS, EARLY_STEPS = 11, 2
 LARGEST_STEP = 0.35  # radians
 STEP_EASE = 0.08  # seconds over which a step is shortened
 # Later steps are shorter, or points would go in and out of contact for ever.
@@ -28,26 +28,31 @@ JOIN = 2  # frames that a stretch takes over as they are
 FIXED = 1e12  # the squared weight that holds them
 
 
-def solve(start: Posed, freedoms: Freedoms, posture: Posture, terms: Sequence[Term]) -> Posed:
-    """The pose near `start` in which the terms' squared misses are least."""
+def solve(start: Posed, freedoms: Freedoms, posture: Posture, terms: Sequence[Term], late: Sequence[Term]) -> Posed:
+    """The pose near `start` in which the terms' squared misses are least. The `late` terms join after the first steps."""
+    schedule = [terms] * EARLY_STEPS + [[*terms, *late]] * (STEPS - EARLY_STEPS)
     values, ahead = np.zeros(freedoms.axes.shape[:2]), round(LOOK_AHEAD * start.fps)
     for first in range(0, max(len(values) - ahead, 1), STRETCH):
         stretch = start.during(slice(max(first - JOIN, 0), first + STRETCH + ahead))
         values[stretch.span] = _solve_stretch(
-            stretch, freedoms, posture, terms, values[stretch.span][: JOIN * (first > 0)]
+            stretch, freedoms, posture, schedule, values[stretch.span][: JOIN * (first > 0)]
         )
     return freedoms.apply(start, values)[0]
 
 
 def _solve_stretch(
-    start: Posed, freedoms: Freedoms, posture: Posture, terms: Sequence[Term], given: Float[np.ndarray, "few unknowns"]
+    start: Posed,
+    freedoms: Freedoms,
+    posture: Posture,
+    schedule: list[Sequence[Term]],
+    given: Float[np.ndarray, "few unknowns"],
 ) -> Float[np.ndarray, "frames unknowns"]:
     values = np.zeros((len(start.turns), len(freedoms.bones)))
     prior = posture.band(start, freedoms)
     values[: len(given)] = given
     low, high = np.moveaxis(freedoms.limits[start.span], -1, 0)
     band, step, caution = np.empty_like(prior), np.zeros_like(values), np.zeros_like(values)
-    for damping in np.geomspace(*DAMPING, STEPS):
+    for terms, damping in zip(schedule, np.geomspace(*DAMPING, STEPS), strict=True):
         posed, twists = freedoms.apply(start, values)
         band[:] = prior
         gradient = dsbmv(prior.shape[1] - 1, 1.0, prior.T, values.ravel(), lower=1)

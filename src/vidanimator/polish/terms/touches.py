@@ -26,7 +26,8 @@ STAND_OFF = 0.005  # heights above the surface at which a place lies, since a ha
 NEAREST = 0.004  # heights within which the points of a hand share in touching
 HOPELESS = (1.1, 1.5)  # arm's lengths to a place, over which the body gives up leaning towards it
 GIVING_UP = 0.6  # the share of WEIGHT that then goes
-BESIDE = 1.6  # radii of a head from its middle
+DETOUR = 0.45  # the share by which the way round a head to its crown is longer than the straight line
+BESIDE = 1.3  # radii of a head from its middle
 FEWEST_SAMPLES = 9  # of a region
 # In choosing a place, against 1 for a radian round the body:
 OUT_OF_REACH = 3.5  # for each arm's length that it lies beyond EASY_REACH
@@ -145,12 +146,12 @@ def _placed(touch: Touch, human: HumanTouch, body: Body, posed: Posed) -> Touch:
     costs += INWARD * (1 - np.vecdot(normals, chart.outward(samples.points))) ** 2
     costs += np.minimum(OUT_OF_REACH * (far - EASY_REACH).clip(min=0), FURTHEST_PLACE) ** 2
     chosen = costs.argmin(axis=1)
-    hopeless = 1 - falling(far[np.arange(len(frames)), chosen], HOPELESS)
+    on_top = human.places[frames, 1].clip(min=0) * (human.region == "head")
+    hopeless = 1 - falling(far[np.arange(len(frames)), chosen] * (1 + DETOUR * on_top), HOPELESS)
     points, effort = samples.points[chosen] + STAND_OFF * posed.height * normals[chosen], 1 - GIVING_UP * hopeless
-    if human.region == "head":
-        # The line to a crown that is out of reach runs through the head, so the arm rises beside the head instead.
-        beside = chart.spine[0, 0] + (1 - 2 * arm.side) * BESIDE * chart.radii[0]
-        points[:, 0] += hopeless * human.places[frames, 1].clip(min=0) * (beside - points[:, 0])
+    # The line to a crown that is out of reach runs through the head, so the arm rises beside the head instead.
+    beside = chart.spine[0, 0] + (1 - 2 * arm.side) * BESIDE * chart.radii[0]
+    points[:, 0] += hopeless * on_top * (beside - points[:, 0])
     palms = np.vecmat(-human.normals[frames], during.turns[:, _wrist(arm)])
 
     def eased(values: np.ndarray) -> np.ndarray:
