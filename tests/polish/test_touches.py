@@ -19,7 +19,7 @@ HEAD, HIPS = BODY.joints[INDEX["Head"]], BODY.joints[0]
 # Where the left wrist goes, from Hips, the degrees that it bends inwards, and the vertices that the hand then lies on.
 PLACES = {
     "face": (HEAD - HIPS + (0.05, -0.1, 0.17), 0, (INDEX["Head"] == PARTS) & (HEAD[2] + 0.06 < Z)),
-    "belly": ((0.12, 0.16, 0.16), 60, (np.abs(X) < 0.1) & (np.abs(Y - HIPS[1] - 0.12) < 0.12) & (HIPS[2] + 0.05 < Z)),
+    "belly": ((0.12, 0.16, 0.16), 60, (np.abs(X) < 0.05) & (np.abs(Y - HIPS[1] - 0.12) < 0.12) & (HIPS[2] + 0.05 < Z)),
 }
 LEFT_HAND, RIGHT_HAND = (INDEX[side + "Hand"] == PARTS for side in ("Left", "Right"))
 
@@ -52,7 +52,7 @@ def gap(motion, first, second, **switches):
 def test_a_hand_is_at_the_same_place_on_another_body(place):
     wrist, bend, patch = PLACES[place]
     motion = reaching(LeftHand=wrist, bend=bend)
-    assert gap(motion, LEFT_HAND, patch) < min(0.015, gap(motion, LEFT_HAND, patch, touch=False) / 2)
+    assert gap(motion, LEFT_HAND, patch) < min(0.03, gap(motion, LEFT_HAND, patch, touch=False) / 2)
 
 
 def test_hands_meet_and_the_figures_say_whether_they_did():

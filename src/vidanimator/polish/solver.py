@@ -29,7 +29,7 @@ FIXED = 1e12  # the squared weight that holds them
 
 
 def solve(start: Posed, freedoms: Freedoms, posture: Posture, terms: Sequence[Term], late: Sequence[Term]) -> Posed:
-    """The pose near `start` in which the terms' squared misses are least. The `late` terms join after the first steps."""
+    """The pose near `start` in which the terms' squared misses are least. `late` terms join after EARLY_STEPS."""
     schedule = [terms] * EARLY_STEPS + [[*terms, *late]] * (STEPS - EARLY_STEPS)
     values, ahead = np.zeros(freedoms.axes.shape[:2]), round(LOOK_AHEAD * start.fps)
     for first in range(0, max(len(values) - ahead, 1), STRETCH):
