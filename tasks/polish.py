@@ -19,8 +19,9 @@ def polish(
     context: TaskContext, human: Artifact[Clip], actor: Artifact[Actor], clip: Artifact[Clip], settings: PolishSettings
 ) -> Performance:
     from vidanimator.polish.polishing import polish_clip
+    from vidanimator.polish.sway.springs import add_sway
 
-    return polish_clip(human.load(), actor.load(), clip.load(), settings)
+    return add_sway(polish_clip(human.load(), actor.load(), clip.load(), settings), settings.sway)
 
 
 @cached_task

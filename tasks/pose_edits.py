@@ -21,4 +21,11 @@ def pose_edits(
     from vidanimator.edits.pose import apply_pose_patches
 
     patched = apply_pose_patches(clip.load(), patches, context)
-    return adjust_playback(patched, in_place=motion.in_place, mirror=motion.mirror, loop=motion.loop)
+    return adjust_playback(
+        patched,
+        mirror=motion.mirror,
+        exaggeration=motion.exaggerate,
+        speed=motion.speed,
+        in_place=motion.in_place,
+        loop=motion.loop,
+    )

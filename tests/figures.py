@@ -1,5 +1,6 @@
 """Characters whose right rig is known, and motions for them."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -16,6 +17,7 @@ from vidanimator.model.rig import Rig
 from vidanimator.model.skin import skin_points
 from vidanimator.polish.polishing import polish_clip
 from vidanimator.polish.settings import PolishSettings
+from vidanimator.rigging.labels import labels_to_parts
 from vidanimator.rigging.skinning import build_actor
 from vidanimator.rigging.upright import stand_upright
 from vidanimator.transfer.geometric import transfer_motion
@@ -29,6 +31,13 @@ def rigged(vertices, faces, weights, joints):
     welded[character.welds] = weights[used]
     unit_joints = np.c_[joints, np.ones(len(joints))] @ character.file_to_unit.T
     return character, Rig(welded, unit_joints, welded.argmax(axis=1), np.zeros(len(welded), int))
+
+
+def generated(figure):
+    """A figure from the training data, with its own weights."""
+    character, rig = rigged(figure.vertices, figure.faces, figure.weights, figure.joints)
+    parts = labels_to_parts(rig.weights)
+    return character, replace(rig, weights=parts, fitted=parts.argmax(axis=1), limbs=(rig.fitted - 19).clip(0) // 3)
 
 
 @cache

@@ -3,3 +3,4 @@ feet: false
 floor: false
 arms: false
 touch: false
+sway: 0

@@ -33,3 +33,4 @@ class TransferConfig(TransferSettings):
 @dataclass(frozen=True)
 class PolishConfig(PolishSettings):
     option: Annotated[str, option_of("polish")] = "default"
+    sway: Annotated[float, readers.strength(2)] = PolishSettings.sway

@@ -45,7 +45,7 @@ class SceneConfig:
 @dataclass(frozen=True)
 class CameraConfig:
     option: Annotated[str, option_of("camera")] = "follow"
-    yaw: Annotated[float, _YAW] = 0.0
+    yaw: Annotated[float | None, _YAW] = None
     pitch: Annotated[float, _PITCH] = 7.0
     distance: Annotated[float, _DISTANCE] = 1.0
     keyframes: Annotated[tuple[Keyframe, ...] | None, _keyframes] = None

@@ -121,6 +121,15 @@ def switch(raw: Raw) -> bool:
     return word in ("true", "yes", "on", "1")
 
 
+def strength(high: float) -> Reader:
+    """A switch that may also be a number: true is 1, and false is 0."""
+
+    def read(raw: Raw) -> float:
+        return float(switch(raw)) if str(raw.value).isalpha() else number(0, high)(raw)
+
+    return read
+
+
 def text(raw: Raw) -> str:
     if not isinstance(raw.value, str | int | float):
         raise raw.refuse("give plain text, in quotes")

@@ -68,3 +68,5 @@ class MotionConfig:
     in_place: bool = False
     mirror: bool = False
     loop: bool = False
+    speed: Annotated[float, readers.number(0.25, 4)] = 1.0  # times the source's
+    exaggerate: Annotated[float, readers.number(0, 3)] = 1.0  # times the size of each move

@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
+import pytest
 
 from tests.figures import dancing, polished, posed, stocky
 from vidanimator.capture.resample import resample_motion
 from vidanimator.edits.patches import PosePatch
 from vidanimator.edits.playback import adjust_playback
 from vidanimator.edits.pose import apply_pose_patches
+from vidanimator.errors import InputError
 from vidanimator.model.human.contacts import foot_contacts
-from vidanimator.model.human.joints import MIRROR
+from vidanimator.model.human.joints import INDEX, MIRROR
 
 
 def travelling():
@@ -44,3 +48,29 @@ def test_a_polished_loop_closes_without_a_jolt():
     twice = np.concatenate([frames[:-1], frames])
     jolts = np.linalg.norm(np.diff(twice, 2, axis=0), axis=2).mean(axis=1)
     assert jolts[len(frames) - 2] < np.percentile(jolts, 90)
+
+
+@pytest.mark.parametrize(("speed", "ours", "theirs"), [(2, 1, 2), (0.25, 4, 1)])
+def test_at_another_speed_each_pose_keeps_its_time_in_the_source(speed, ours, theirs):
+    motion = resample_motion(dancing(), 1, 3, 30)
+    played = adjust_playback(motion, speed=speed)
+    assert played.fps == 30
+    assert np.allclose(played.world()[1][::ours], motion.world()[1][::theirs])
+    assert np.allclose(polished(played, *stocky()).lead().times[::ours], motion.times[::theirs])
+    assert np.abs(foot_contacts(played).still[::ours] - foot_contacts(motion).still[::theirs]).mean() < 0.05
+    assert resample_motion(played, 1.5, 2.5, 30).times[[0, -1]] == pytest.approx([1.5, 2.5])
+
+
+def test_slow_motion_past_the_length_limit_is_refused():
+    with pytest.raises(InputError, match=r"motion\.speed=0\.25 makes the motion last"):
+        adjust_playback(replace(dancing(), fps=1), speed=0.25)
+
+
+def test_exaggeration_scales_moves_and_jumps_and_leaves_standing_feet():
+    motion = dancing()
+    calm, plain, wild = (adjust_playback(motion, exaggeration=amount).world()[1] for amount in (0.5, 1, 2))
+    hand = [np.diff(each[:, INDEX["LeftHand"]] - each[:, 0], axis=0).std() for each in (calm, plain, wild)]
+    assert hand[0] < 0.75 * hand[1] and hand[2] > 1.4 * hand[1]
+    clearance = foot_contacts(motion).clearance
+    assert (wild - plain)[:, 0, 1].max() == pytest.approx(clearance.min(axis=1).max())
+    assert np.abs(wild - plain)[clearance[:, 0] < 0.002, INDEX["LeftFoot"]].max() < 0.003

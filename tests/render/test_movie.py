@@ -9,6 +9,7 @@ from PIL import Image, ImageSequence
 
 from tests.render.figures import SQUARE, carried
 from vidanimator.formats.video.writer import write_mp4
+from vidanimator.model.performance import Performance
 from vidanimator.render.movie import Film, render_movie
 from vidanimator.render.settings import RenderSettings, SceneSettings
 
@@ -43,6 +44,17 @@ def test_mp4_has_true_colour_and_sound_in_step(tmp_path, beep):
     assert frames[0].to_ndarray(format="rgb24")[36, 64].tolist() == pytest.approx((200, 0, 0), abs=4)
     assert frames[0].to_ndarray(format="rgb24")[2, 2].min() > 250
     check_sound(path)
+
+
+@pytest.mark.parametrize("speed", [0.3, 0.8, 2.5])
+def test_at_another_speed_the_sound_follows_at_its_own_pitch(tmp_path, beep, speed):
+    fast = replace(carried(SQUARE, np.zeros((round(30 / speed), 3)), start=1.0).lead(), speed=speed)
+    render_movie(Performance.solo(SECOND.actors[0], fast), tmp_path / "a.mp4", CLEAR, beep)
+    with av.open(tmp_path / "a.mp4") as movie:
+        sound = np.concatenate([frame.to_ndarray()[0] for frame in movie.decode(audio=0)])
+    assert np.mean(np.flatnonzero(np.abs(sound) > 0.1)) / 48000 * speed == pytest.approx(0.544, abs=0.04)
+    pitch = np.abs(np.fft.rfft(sound)).argmax() * 48000 / len(sound)
+    assert pitch == pytest.approx(44100 / 5 / (2 * np.pi), rel=0.02)
 
 
 def test_webm_has_alpha_and_sound_in_step(tmp_path, beep):

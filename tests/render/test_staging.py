@@ -126,3 +126,11 @@ def test_no_shadow_hangs_in_the_air_beside_a_plinth(tmp_path):
     plinth = trimesh.creation.box((0.4, 1, 0.4)).apply_translation((0, -0.5, 0))
     (picture,) = Film(*in_set(tmp_path, plinth)).pictures(np.arange(1))
     assert (picture[:, np.r_[:28, 68:96]] == picture[0, 0]).all()
+
+
+@pytest.mark.parametrize(("length", "given", "yaw"), [(0.3, None, 0), (2, None, 35), (2, 0.0, 0)])
+def test_a_long_animal_is_seen_from_three_quarters_unless_a_yaw_is_given(length, given, yaw):
+    mesh = Mesh(np.array([[-0.3, 0, 0], [0.3, 0, 0], [0, 1, -length]]), np.array([[0, 1, 2]]))
+    settings = RenderSettings(96, 96, GREEN, CameraSettings(yaw=given))
+    (camera,) = stage(carried(mesh, np.zeros((1, 3))), settings).cameras
+    assert np.degrees(np.arctan2(*(camera.eye - camera.target)[::2])) == pytest.approx(yaw)

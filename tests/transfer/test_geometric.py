@@ -1,10 +1,20 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from tests.figures import dancing, held, human, polished, posed, relabelled, rigged, stocky, transferred, widest_stretch
+from tests.figures import (
+    dancing,
+    generated,
+    held,
+    human,
+    polished,
+    posed,
+    relabelled,
+    rigged,
+    stocky,
+    transferred,
+    widest_stretch,
+)
 from training.rigging.animals import make_animal
 from training.rigging.plants import make_plant
 from training.rigging.randomizer import Randomizer
@@ -15,7 +25,6 @@ from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS
 from vidanimator.model.retargeting.anatomy import Anatomy
 from vidanimator.model.retargeting.stance import standing_legs
 from vidanimator.model.skin import bone_transforms, skin_points
-from vidanimator.rigging.labels import labels_to_parts
 from vidanimator.rigging.skinning import build_actor
 from vidanimator.transfer.geometric import transfer_motion
 from vidanimator.transfer.settings import TransferSettings
@@ -26,12 +35,6 @@ def human_frames(motion):
     return np.stack(
         [skin_points(body.vertices, body.weights, each) for each in bone_transforms(body.joints, *motion.world())]
     )
-
-
-def generated(figure):
-    character, rig = rigged(figure.vertices, figure.faces, figure.weights, figure.joints)
-    parts = labels_to_parts(rig.weights)
-    return character, replace(rig, weights=parts, fitted=parts.argmax(axis=1), limbs=(rig.fitted - 19).clip(0) // 3)
 
 
 def test_the_human_as_a_character_moves_as_the_human_does():
@@ -110,7 +113,7 @@ def test_a_stem_given_to_a_leg_carries_its_blossom():
 def test_a_tilt_setting_is_the_share_of_the_lean_that_is_kept(name, make, joint):
     actor = build_actor(*generated(make(Randomizer(0 if make is make_animal else 3))))
     for share in 0, 1:
-        turn = transfer_motion(held(Hips=(30, 0, 0)), actor, TransferSettings(**{name: share})).world()[0][0]
+        turn = transfer_motion(held(Hips=(30, 0, 0)), actor, TransferSettings(gesture=0, **{name: share})).world()[0][0]
         assert Rotation.from_matrix(turn[actor.skeleton.index(joint)]).magnitude() == pytest.approx(
             np.radians(30 * share), abs=1e-6
         )

@@ -21,6 +21,7 @@ Settings, with their defaults (--cfg job lists them all):
   character.height                metres (by the mesh)
   motion.fps                      (30)
   motion.in_place, .mirror, .loop (false)
+  motion.speed, .exaggerate       times the source's (1)
   capture                         default, fast or deepmotion
   transfer                        geometric or learned (geometric)
   polish                          default or none; switches .feet, .floor, .arms, .touch

@@ -1,11 +1,14 @@
-"""Changes to a whole motion: on the spot, mirrored, or looping."""
+"""Changes to a whole motion: mirrored, exaggerated, faster or slower, on the spot, or looping."""
 
 from dataclasses import replace
 
 import numpy as np
 from scipy import ndimage
 
+from vidanimator.edits.exaggeration import exaggerate
+from vidanimator.errors import InputError
 from vidanimator.model.clip import Clip
+from vidanimator.model.limits import LONGEST_CLIP
 from vidanimator.model.loops import close_loop
 from vidanimator.model.roles import twin_role
 
@@ -13,12 +16,36 @@ SWAY = 0.5  # seconds: travel is the root's path smoothed over this; what is qui
 _FLIP, _FLIP_TURN = np.array([-1.0, 1, 1]), np.array([1.0, -1, -1, 1])
 
 
-def adjust_playback(motion: Clip, *, in_place: bool = False, mirror: bool = False, loop: bool = False) -> Clip:
+def adjust_playback(
+    motion: Clip,
+    *,
+    mirror: bool = False,
+    exaggeration: float = 1.0,
+    speed: float = 1.0,
+    in_place: bool = False,
+    loop: bool = False,
+) -> Clip:
     if mirror:
         motion = _mirrored(motion)
+    if exaggeration != 1:
+        motion = exaggerate(motion, exaggeration)
     if in_place:
         motion = _in_place(motion)
+    if speed != 1:
+        motion = _at_speed(motion, speed)
     return close_loop(motion) if loop and motion.frames > 2 else motion
+
+
+def _at_speed(motion: Clip, speed: float) -> Clip:
+    """At the same frame rate, so with fewer frames or more."""
+    steps = int((motion.frames - 1) / speed + 1e-6)
+    if speed < 1 and steps / motion.fps > LONGEST_CLIP:
+        raise InputError(
+            f"motion.speed={speed:g} makes the motion last {steps / motion.fps:.0f} s, and the limit is "
+            f"{LONGEST_CLIP:.0f} s; raise it, or trim the motion with video.start and video.end."
+        )
+    places = np.minimum(np.arange(steps + 1) * speed, motion.frames - 1)
+    return replace(motion.at(places), speed=motion.speed * speed)
 
 
 def _mirrored(motion: Clip) -> Clip:

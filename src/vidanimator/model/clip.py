@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from jaxtyping import Float
 
-from vidanimator.model.kinematics import Positions, Turns, local_to_world, world_to_local
+from vidanimator.model.kinematics import Positions, Turns, blend, continuous, local_to_world, world_to_local
 from vidanimator.model.skeleton import Skeleton
 
 _CURVES = ("rotations", "translations", "treadmill", "ground", "pinned", "contacts", "confidence", "projection")
@@ -23,6 +23,7 @@ class Clip:
     translations: Float[np.ndarray, "frames joints 3"]  # in the parent's frame; the root's is its world position
     start: float = 0.0  # seconds in the source file at which the first frame lies
     name: str = "Motion"
+    speed: float = 1.0  # seconds of the source file that pass in each of the clip's own
     loops: bool = False  # the last frame repeats the first one's pose
     # Travel that was taken out to keep the clip on the spot. A standing foot moves back by as much.
     treadmill: Float[np.ndarray, "frames 3"] | None = None
@@ -65,7 +66,7 @@ class Clip:
     @property
     def times(self) -> Float[np.ndarray, " frames"]:
         """Each frame's time in the source file."""
-        return self.start + np.arange(self.frames) / self.fps
+        return self.start + np.arange(self.frames) * self.speed / self.fps
 
     @property
     def root(self) -> Float[np.ndarray, "frames 3"]:
@@ -89,6 +90,13 @@ class Clip:
         """As `world`, but with each joint's turn away from its rest, which does not depend on the joint's own axes."""
         turns, positions = self.world()
         return turns @ self.skeleton.world()[0].swapaxes(1, 2), positions
+
+    def at(self, places: Float[np.ndarray, " new"]) -> "Clip":
+        """The clip of these frames, which need not be whole numbers."""
+        # Neighbouring frames differ by little, so a normalised blend is as good as a spherical one.
+        blended = replace(self, rotations=continuous(self.rotations)).map_curves(lambda curve: blend(curve, places))
+        lengths = np.linalg.norm(blended.rotations, axis=-1, keepdims=True)
+        return replace(blended, rotations=continuous(blended.rotations / lengths))
 
     def map_curves(self, change: Callable[[np.ndarray], np.ndarray]) -> "Clip":
         """With `change` applied to every array that has a row for each frame."""

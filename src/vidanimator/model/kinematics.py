@@ -44,6 +44,14 @@ def continuous(rotations: Quaternions) -> Quaternions:
     return np.concatenate([rotations[:1], rotations[1:] * np.cumprod(flips, axis=0)[..., None]])
 
 
+def blend(values: Float[np.ndarray, "frames ..."], places: Float[np.ndarray, " new"]) -> Float[np.ndarray, "new ..."]:
+    """The values between frames, on straight lines."""
+    before = places.astype(int)
+    after = np.minimum(before + 1, len(values) - 1)
+    share = (places - before).reshape(-1, *[1] * (values.ndim - 1))
+    return values[before] + share * (values[after] - values[before])
+
+
 def swing(start: Float[np.ndarray, "*batch 3"], end: Float[np.ndarray, "*batch 3"]) -> Float[np.ndarray, "*batch 3 3"]:
     """The smallest rotation that takes direction `start` onto `end`; none where either has no length."""
     axis = np.cross(start, end)

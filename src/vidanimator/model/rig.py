@@ -12,6 +12,16 @@ from vidanimator.model.mesh import Mesh
 
 
 @dataclass(frozen=True)
+class Chain:
+    """A row of bones that no human joint drives, in something that swings: a tail, an ear, a braid or a leaf."""
+
+    name: str
+    joints: Float[np.ndarray, "bones 3"]  # from the base on
+    points: Int[np.ndarray, " points"]  # those that it moves
+    weights: Float[np.ndarray, "points bones"]  # a row's sum is the share that it takes from the point's parts
+
+
+@dataclass(frozen=True)
 class Rig:
     """Rows are the character's welded points, and positions are in its unit frame."""
 
@@ -22,6 +32,7 @@ class Rig:
     limbs: Int[np.ndarray, " points"]  # 0, or the number of a limb that the joints do not describe, such as a foreleg
     pinned: tuple[int, ...] = ()  # the joints that a patch has placed, which hold whatever their part's shape
     parts: tuple[str, ...] = JOINTS  # the role of each column of `weights`, and each row of `joints`
+    chains: tuple[Chain, ...] = ()
 
     @property
     def labels(self) -> Int[np.ndarray, " points"]:

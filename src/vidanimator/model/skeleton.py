@@ -22,6 +22,7 @@ class Skeleton:
     # The joint that each one is fixed to, where that is not always its parent: a humanoid keeps the standard
     # hierarchy even when an edit has hung a part from another.
     hosts: tuple[int, ...] | None = None
+    springs: tuple[int, ...] = ()  # the joints, with no role, that lag and swing: those of a tail, an ear or a leaf
 
     def __post_init__(self) -> None:
         count = len(self.names)

@@ -20,3 +20,4 @@ class PolishSettings:
     arm_stiffness: Annotated[float, Range(0, 20)] = 5.0
     # The time over which an arm's correction is smoothed.
     arm_smoothing: Annotated[float, Range(0.01, 0.5, "seconds")] = 0.09
+    sway: float = 1.0  # how far tails, ears, hair and leaves swing; 0 holds them stiff

@@ -23,7 +23,7 @@ CHOICE = "@"
 IMPLIED = {"scene.path": ("scene.option", "custom"), "camera.keyframes": ("camera.option", "keyframes")}
 # What is forgotten of the earlier settings when a later one sets the key.
 _DISPLACES = {
-    "polish.option": ("polish.feet", "polish.floor", "polish.arms", "polish.touch"),
+    "polish.option": ("polish.feet", "polish.floor", "polish.arms", "polish.touch", "polish.sway"),
     **{f"{group}.option": [key for key in READERS if key.startswith(group)] for group in ("scene", "camera")},
     **{key: (option,) for key, (option, _) in IMPLIED.items()},
     **dict.fromkeys(("render.aspect", "render.size"), ("render.width", "render.height")),

@@ -6,14 +6,23 @@ from jaxtyping import Float
 from vidanimator.render.camera import Angles
 from vidanimator.render.settings import CameraSettings
 
+THREE_QUARTERS = 35.0  # degrees of yaw
+LONG = (1.2, 0.6)  # times its width and its height, that a long animal's length exceeds
 ORBIT_SPEED = 30.0  # degrees a second, at most: a long clip makes one slower turn
 ORBIT_LEAD = 50.0  # degrees before the front at which an orbit may start, so that a short clip shows the face
 DOLLY_START = (-14.0, 1.0, 1.7)  # degrees of yaw and of pitch, and times the distance, away from where it ends
 
 
-def camera_angles(camera: CameraSettings, times: Float[np.ndarray, " frames"]) -> Angles:
+def natural_yaw(vertices: Float[np.ndarray, "vertices 3"]) -> float:
+    """A long animal is seen from three quarters, since head-on it hides its own body. Anything else faces us."""
+    width, height, depth = np.ptp(vertices, axis=0)
+    return THREE_QUARTERS if depth > max(LONG[0] * width, LONG[1] * height) else 0.0
+
+
+def camera_angles(camera: CameraSettings, times: Float[np.ndarray, " frames"], usual_yaw: float) -> Angles:
     """`times` are seconds in the source file."""
-    angles = np.tile(np.array([camera.yaw, camera.pitch, camera.distance], float), (len(times), 1))
+    yaw = usual_yaw if camera.yaw is None else camera.yaw
+    angles = np.tile(np.array([yaw, camera.pitch, camera.distance], float), (len(times), 1))
     elapsed, duration = times - times[0], max(times[-1] - times[0], 1e-9)
     if camera.option == "orbit":
         sweep = min(ORBIT_SPEED * duration, 360.0)

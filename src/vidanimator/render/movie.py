@@ -46,7 +46,7 @@ def render_movie(
     else:
         encoding = WEBM if path.suffix == ".webm" else MP4
         film = Film(performance, settings, source, reporter, alpha=encoding is WEBM)
-        write_video(encoding, film.pictures(frames, reporter), lead.fps, path, source, lead.start, reporter)
+        write_video(encoding, film.pictures(frames, reporter), lead.fps, path, source, lead.start, reporter, lead.speed)
 
 
 class Film:

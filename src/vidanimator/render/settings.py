@@ -32,7 +32,7 @@ class Keyframe:
 @dataclass(frozen=True)
 class CameraSettings:
     option: str = "follow"
-    yaw: float = 0.0  # degrees around the character, from its front towards its left
+    yaw: float | None = None  # degrees around the character, from its front towards its left; None goes by its shape
     pitch: float = 7.0  # degrees by which the camera looks down
     distance: float = 1.0  # times the least that keeps the character in frame
     keyframes: tuple[Keyframe, ...] = ()  # in order of time

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from vidanimator.formats.meshes import read_mesh
+from vidanimator.model.actor import Actor
 from vidanimator.model.mesh import Mesh
 from vidanimator.model.performance import Performance, middle_path
 from vidanimator.model.skin import skin_points
 from vidanimator.render.camera import Camera, Points, frame_poses
 from vidanimator.render.looks import LOOKS
-from vidanimator.render.moves import camera_angles
+from vidanimator.render.moves import camera_angles, natural_yaw
 from vidanimator.render.scene import Scene, character_size
 from vidanimator.render.sets.building import build_set
 from vidanimator.render.settings import RenderSettings
@@ -57,7 +58,7 @@ def stage(
 ) -> Staging:
     """`cameras`, one for each frame, stand in for those that would frame this performance alone."""
     lead, chosen = performance.lead(), settings.scene
-    cameras = cameras or film_poses(posed_vertices(performance), lead.start, lead.frames, lead.fps, settings)
+    cameras = cameras or film_poses(posed_vertices(performance), performance.actors[0], lead.times, lead.fps, settings)
     size, path = (
         max(character_size(actor.mesh) for actor in performance.actors),
         middle_path(performance.take()) * (1, 0, 1),
@@ -84,9 +85,10 @@ def posed_vertices(performance: Performance, frames: np.ndarray | slice = slice(
 
 
 def film_poses(
-    poses: Iterable[Points], start: float, frames: int, fps: float, settings: RenderSettings
+    poses: Iterable[Points], actor: Actor, times: np.ndarray, fps: float, settings: RenderSettings
 ) -> list[Camera]:
-    angles = camera_angles(settings.camera, start + np.arange(frames) / fps)
+    """`times` are seconds in the source file. The actor's shape settles the yaw, where the settings leave it open."""
+    angles = camera_angles(settings.camera, times, natural_yaw(actor.rest_vertices()))
     return frame_poses(poses, angles, fps, settings.width / settings.height, still=settings.camera.option == "fixed")
 
 

@@ -39,10 +39,18 @@ def drop_strays(samples: Points, weights: Weights) -> Weights:
 
 
 def number_limbs(
-    samples: Points, weights: Weights, joints: Points, points: Points, labels: Int[np.ndarray, " points"]
+    samples: Points,
+    weights: Weights,
+    joints: Points,
+    points: Points,
+    labels: Int[np.ndarray, " points"],
+    added: Int[np.ndarray, " samples"],
 ) -> Int[np.ndarray, " points"]:
-    """0 where `joints` describe a point, and another number for each further limb: a foreleg, or a second leaf."""
-    numbers = np.zeros(len(points), np.int8)
+    """0 where `joints` describe a point, and another number for each further limb: a foreleg, or a second leaf.
+
+    `added` numbers the limbs that were found from the shape.
+    """
+    numbers = np.zeros(len(points), np.int16)
     for limb, patches, large, _ in _patches(samples, weights):
         own, first = np.isin(labels, limb), 1 + numbers.max()
         whole = [patch for patch in large if weights[patches == patch, limb[0]].mean() > ROOT_SHARE]
@@ -56,6 +64,9 @@ def number_limbs(
             numbers[own] = order[
                 np.searchsorted(whole, patches[on_whole][KDTree(samples[on_whole]).query(points[own])[1]])
             ]
+        if added[inside := patches >= 0].any():
+            nearest = added[inside][KDTree(samples[inside]).query(points[own])[1]]
+            numbers[own] = np.where(nearest > 0, order.max() + first + nearest, numbers[own])
     return numbers
 
 

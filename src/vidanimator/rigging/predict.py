@@ -7,11 +7,14 @@ import numpy as np
 import torch
 
 from vidanimator.model.character import Character
-from vidanimator.model.human.joints import MIRROR
+from vidanimator.model.human.joints import INDEX, MIRROR
 from vidanimator.model.rig import Rig
 from vidanimator.model.sampling import join_surfaces, sample_surfaces
 from vidanimator.networks.devices import choose_device
 from vidanimator.networks.weight_files import load_weights
+from vidanimator.rigging.appendages import find_appendages
+from vidanimator.rigging.assignment import assign_appendages
+from vidanimator.rigging.chains import find_chains
 from vidanimator.rigging.cloud import SAMPLES, make_cloud
 from vidanimator.rigging.encoder import make_batch
 from vidanimator.rigging.labels import LABEL_MIRROR, PART_OF_LABEL, labels_to_parts
@@ -45,13 +48,16 @@ def predict_rig(
 
     surface = join_surfaces(surfaces)
     sampled = drop_strays(surface.points, sampled)
+    appendages = find_appendages(surface.points, joints[INDEX["Spine"]], sampled.argmax(axis=1) == INDEX["Head"])
+    sampled, added = assign_appendages(surface.points, sampled, joints, appendages)
     weights = spread_weights(character, surface, sampled, settings)
     parts = labels_to_parts(weights).astype(np.float32)
     fitted = parts.argmax(axis=1)
     # A part's two labels add up, so the strongest label need not belong to the strongest part.
     labels = np.where(fitted[:, None] == PART_OF_LABEL, weights, -1).argmax(axis=1)
-    limbs = number_limbs(surface.points, sampled, joints, character.points, labels)
-    return Rig(parts, joints, fitted.astype(np.int8), limbs)
+    limbs = number_limbs(surface.points, sampled, joints, character.points, labels, added)
+    chains = find_chains(character.points, surface.points, sampled, joints, appendages)
+    return Rig(parts, joints, fitted.astype(np.int8), limbs, chains=chains)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""From a rig's part weights to an actor with bones: the standard 22, and one for each further island."""
+"""From a rig's part weights to an actor with bones: the standard 22, further islands, and chains that swing."""
 
 import numpy as np
 from jaxtyping import Bool, Float, Int
@@ -11,6 +11,7 @@ from vidanimator.model.rig import Rig
 from vidanimator.model.roles import SIDES
 from vidanimator.model.skeleton import Skeleton
 from vidanimator.model.skin import INFLUENCES, Skin
+from vidanimator.rigging.chains import add_chains
 from vidanimator.rigging.islands import Islands, find_islands
 
 REACH = 3  # joints: a point feels no bone further from its own than this, unless their islands touch
@@ -45,7 +46,8 @@ def build_actor(character: Character, rig: Rig) -> Actor:
         heads[order] * character.height,
         tuple(int(place[hosts[bone]]) for bone in order),
     )
-    skin = Skin.bound_at_rest(skeleton, place[bones][character.welds], weights[character.welds])
+    skeleton, bones, weights = add_chains(character, rig, skeleton, place[bones], weights)
+    skin = Skin.bound_at_rest(skeleton, bones[character.welds], weights[character.welds])
     return Actor(character.mesh, skeleton, skin)
 
 

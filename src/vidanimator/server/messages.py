@@ -73,6 +73,9 @@ class Options(Message):
     in_place: bool
     mirror: bool
     loop: bool
+    speed: float
+    exaggerate: float
+    sway: bool
     feet: bool
     floor: bool
     arms: bool

@@ -37,11 +37,12 @@ def write_stimulus(
 ) -> None:
     """A silent MP4 at `path`, and a GIF beside it. The source is cropped to `person`, if they are known."""
     clips = [side.performance.lead() for side in sides]
-    fps, start = max(clip.fps for clip in clips), clips[0].start
+    fps = max(clip.fps for clip in clips)
     count = min(round(clip.frames / clip.fps * fps) for clip in clips)
+    times = clips[0].start + np.arange(count) * clips[0].speed / fps
     frames = [_nearest(count, fps, clip.frames, clip.fps) for clip in clips]
     poses = map(np.vstack, zip(*map(posed_vertices, [side.performance for side in sides], frames), strict=True))
-    cameras = film_poses(poses, start, count, fps, sides[0].settings)
+    cameras = film_poses(poses, sides[0].performance.actors[0], times, fps, sides[0].settings)
     left, right = (
         Film(
             side.performance,
@@ -52,7 +53,7 @@ def write_stimulus(
         for side, clip, shown, report in zip(sides, clips, frames, (reporter, SILENT), strict=True)
     )
     pane = sides[0].settings.width, sides[0].settings.height
-    centre = _source_panes(source, start + np.arange(count) / fps, fps, person, pane)
+    centre = _source_panes(source, times, fps, person, pane)
     gap = np.full((pane[1], GAP, 3), BACKING, np.uint8)
     panes = zip(left, centre, right, strict=True)
     write_mp4((np.hstack([one, gap, middle, gap, other]) for one, middle, other in panes), fps, path)

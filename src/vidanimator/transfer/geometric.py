@@ -5,16 +5,20 @@ from scipy.spatial.transform import Rotation
 
 from vidanimator.model.actor import Actor
 from vidanimator.model.clip import Clip
-from vidanimator.model.kinematics import Turns, headings, lessen_tilt
+from vidanimator.model.kinematics import Turns, lessen_tilt
 from vidanimator.model.retargeting.alignment import HIP_SHARE, chain_bones, rest_swings
 from vidanimator.model.retargeting.anatomy import Anatomy
-from vidanimator.model.retargeting.stance import Leg, standing_legs
-from vidanimator.model.roles import LEG, NECK_AND_HEAD, TRUNK
+from vidanimator.model.retargeting.stance import standing_legs
+from vidanimator.model.roles import ARM
+from vidanimator.transfer.body_language import arm_surface, bend_trunk, spine_lengths
+from vidanimator.transfer.quadruped import on_all_fours
+from vidanimator.transfer.rearing import gesture_with_forelegs, hind_legs
 from vidanimator.transfer.settings import TransferSettings
-from vidanimator.transfer.travel import flight, follow_path, hip_path
+from vidanimator.transfer.travel import follow_path
 
-DEEPEST_CROUCH = 0.6  # of the hips' height
-_FLIP = np.diag([-1.0, 1.0, 1.0])
+WINGS = (0.38, 0.5)  # of the surface, over which arms come to count as wings
+WING_FOLD = 0.6  # the share of the shoulder's turn that a wing keeps
+TAIL_TILT = 0.25  # the share of the hips' lean that a tail takes
 
 
 def transfer_motion(human: Clip, actor: Actor, settings: TransferSettings = TransferSettings()) -> Clip:
@@ -26,17 +30,21 @@ def transfer_motion(human: Clip, actor: Actor, settings: TransferSettings = Tran
     }
     turns = np.tile(np.eye(3), (human.frames, len(anatomy.parts), 1, 1))
     turns[:, list(drivers)] = human.from_rest()[0][:, list(drivers.values())]
+    turns = _with_stiff_wings(anatomy, turns)
     if len(legs) > 2:
-        turns = _on_all_fours(anatomy, legs, turns, settings)
+        turns = on_all_fours(anatomy, legs, turns, human.fps, settings)
     elif not legs:
         turns[:, hips] = lessen_tilt(turns[:, hips], settings.base_tilt)
-    turns = turns @ rest_swings(anatomy, legs, source)
-    for bone in anatomy.body[1:]:
-        if bone not in drivers:
-            turns[:, bone] = turns[:, anatomy.hosts[bone]]
+    turns = bend_trunk(anatomy, legs, human, turns @ rest_swings(anatomy, legs, source), settings.gesture)
+    turns = _with_followers(anatomy, drivers, turns)
+    lengths = None if legs else spine_lengths(anatomy, human, settings.squash, settings.gesture)
+    positions = follow_path(anatomy, human, turns, chain_bones(anatomy, turns, lengths))
+    if len(legs) > 2:
+        turns = _with_followers(anatomy, drivers, gesture_with_forelegs(anatomy, legs, human, turns, settings.gesture))
+        # It rears about its hind hips, which stay where they were on all fours.
+        reared, hind = chain_bones(anatomy, turns), [leg.joints[0] for leg in hind_legs(anatomy, legs)]
+        positions[:, anatomy.body] = reared[:, anatomy.body] + (positions - reared)[:, hind].mean(axis=1, keepdims=True)
 
-    positions = chain_bones(anatomy, turns, None if legs else _squashed(anatomy, human, settings.squash))
-    positions = follow_path(anatomy, human, turns, positions)
     shifts = np.einsum("fjab,fjb->fja", human.world()[0][:, list(source.parents)], human.shifts())
     shifts *= anatomy.height * HIP_SHARE / source.hip_height
     for bone, driver in drivers.items():
@@ -44,23 +52,24 @@ def transfer_motion(human: Clip, actor: Actor, settings: TransferSettings = Tran
     return anatomy.clip(human, turns, positions)
 
 
-def _squashed(anatomy: Anatomy, human: Clip, squash: float) -> np.ndarray:
-    """Each bone's share of its length in each frame, for a character that has only its spine to crouch with."""
-    crouch = 1 - (hip_path(human)[:, 1] - flight(human)) / human.skeleton.hip_height
-    spine = [role in TRUNK or role == "Neck" for role in anatomy.skeleton.roles]
-    return 1 - np.outer(squash * np.clip(crouch, 0, DEEPEST_CROUCH), spine)
+def _with_stiff_wings(anatomy: Anatomy, turns: Turns) -> Turns:
+    """Arms that are much of the body turn less at each joint. Folded as far as a human's, wings would wrap it."""
+    share, stiff = np.interp(arm_surface(anatomy), WINGS, (1, WING_FOLD)), turns.copy()
+    for arm in anatomy.limbs(ARM) if share < 1 else ():
+        for bone in anatomy.driven(arm):
+            host, kept = anatomy.leaders[anatomy.hosts[bone]], share if bone == arm[0] else share**2
+            fold = Rotation.from_matrix(turns[:, host].swapaxes(1, 2) @ turns[:, bone]).as_rotvec()
+            stiff[:, bone] = stiff[:, host] @ Rotation.from_rotvec(kept * fold).as_matrix()
+    return stiff
 
 
-def _on_all_fours(anatomy: Anatomy, legs: list[Leg], turns: Turns, settings: TransferSettings) -> Turns:
-    """An animal's trunk stays nearly level, and its legs under it."""
-    turns, hips = turns.copy(), anatomy.skeleton.hips
-    facing = Rotation.from_euler("y", headings(turns[:, hips])[:, None]).as_matrix()
-    for leg in legs:
-        # A leg that follows the human's opposite one is mirrored, or a step outward would cross it under the body.
-        if (anatomy.heads[leg.joints[-1], 0] < anatomy.heads[hips, 0]) != (leg.side == 1):
-            mirror = facing @ _FLIP @ facing.swapaxes(1, 2)
-            turns[:, leg.bones] = mirror[:, None] @ turns[:, leg.bones] @ _FLIP
-    for bone, role in enumerate(anatomy.skeleton.roles):
-        if role in TRUNK | NECK_AND_HEAD | LEG:
-            turns[:, bone] = lessen_tilt(turns[:, bone], settings.trunk_tilt if role in TRUNK else settings.limb_tilt)
+def _with_followers(anatomy: Anatomy, drivers: dict[int, int], turns: Turns) -> Turns:
+    """Each bone that no joint drives turns with its host, except that a tail is carried level, clear of the floor."""
+    turns, skeleton = turns.copy(), anatomy.skeleton
+    for bone in anatomy.body[1:]:
+        host = anatomy.hosts[bone]
+        if bone in skeleton.springs and host == skeleton.hips:
+            turns[:, bone] = lessen_tilt(turns[:, host], TAIL_TILT)
+        elif bone not in drivers:
+            turns[:, bone] = turns[:, host]
     return turns

@@ -16,3 +16,5 @@ class TransferSettings:
     base_tilt: Annotated[float, Range(0, 1)] = 0.3
     # The share of the human's crouch that a character with no legs shows as a shorter spine.
     squash: Annotated[float, Range(0, 1)] = 0.6
+    # How strongly a character with no arms shows the human's, by rearing, lifting a paw or bending.
+    gesture: Annotated[float, Range(0, 1.5)] = 1.0

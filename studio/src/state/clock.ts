@@ -1,7 +1,7 @@
 // One clock for the video, the human and the character, in seconds of the source file.
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { options, source } from "./project";
-import { motion } from "./results";
+import { animation, motion } from "./results";
 import { view } from "./view";
 
 const UNCAPTURED_FPS = 30;
@@ -27,6 +27,16 @@ const inSpan = (index: number) => Math.min(Math.max(index, 0), span.value.frames
 
 export const frame = computed(() => inSpan(frameAt(time.value)));
 
+/** The character's frame at this moment. Its clip has more frames than the timeline, or fewer, at another speed. */
+export const characterFrame = computed(() => {
+  const clip = animation.value?.clip;
+  if (!clip) return 0;
+  return Math.min(Math.max(Math.round(((time.value - clip.start) * clip.fps) / clip.speed), 0), clip.frames - 1);
+});
+
+/** Seconds of the source that play in a second. The views that edit the source keep to its own speed. */
+export const rate = computed(() => (["transfer", "results"].includes(view.value) ? options.value.speed : 1));
+
 export function seek(index: number): void {
   time.value = timeOf(inSpan(index));
   jumps.value++;
@@ -49,7 +59,7 @@ export function lead(read: () => number | null): void {
 }
 
 function advance(seconds: number): void {
-  const now = leader() ?? time.value + seconds;
+  const now = leader() ?? time.value + seconds * rate.value;
   const first = inSpan(frameAt(options.value.start ?? 0));
   const last = inSpan(frameAt(options.value.end ?? Number.POSITIVE_INFINITY));
   if (frameAt(now) > last || frameAt(now) < first - 1) seek(first);

@@ -1,7 +1,7 @@
 // The textured character: at rest while it is being chosen, and then in motion.
 import { computed, effect, signal } from "@preact/signals";
 import { Box3, Group, Vector3 } from "three";
-import { frame } from "../state/clock";
+import { characterFrame } from "../state/clock";
 import { animation, model } from "../state/results";
 import { view } from "../state/view";
 import { Figure, modelVertices } from "./figure";
@@ -41,8 +41,8 @@ export const characterStage = once(() => {
     return new Figure(clip, model.value, skinning, modelVertices).show(viewport.scene, figure);
   });
   effect(() => {
-    figure.value?.pose(frame.value);
-    const [x, z] = figure.value?.travel(frame.value) ?? [0, 0];
+    figure.value?.pose(characterFrame.value);
+    const [x, z] = figure.value?.travel(characterFrame.value) ?? [0, 0];
     room.place(x, z, Math.max(size.value.y, 0.6 * size.value.x, 0.6 * size.value.z));
     viewport.follow(x, z);
   });

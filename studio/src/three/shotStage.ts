@@ -14,7 +14,7 @@ import {
   Vector3,
 } from "three";
 import { answer, api } from "../api/client";
-import { frame } from "../state/clock";
+import { characterFrame } from "../state/clock";
 import { project, results } from "../state/project";
 import { resource } from "../state/resource";
 import { animation, model } from "../state/results";
@@ -113,7 +113,7 @@ export const shotStage = once(() => {
   effect(() => {
     viewport.redraw();
     if (!shot.value || !figure.value) return;
-    const at = Math.min(frame.value, shot.value.eyes.length - 1);
+    const at = Math.min(characterFrame.value, shot.value.eyes.length - 1);
     const [x, z] = figure.value.travel(at);
     figure.value.pose(at);
     lights.value?.position.set(x, 0, z);

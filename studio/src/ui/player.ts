@@ -1,6 +1,6 @@
 // The source video: one element for all views, kept in step with the clock.
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { frame, jumps, lead, playing, timeOf } from "../state/clock";
+import { frame, jumps, lead, playing, rate, timeOf } from "../state/clock";
 import { commandJob } from "../state/commands";
 import { results, source } from "../state/project";
 
@@ -53,6 +53,9 @@ lead(() => (player.paused || player.ended || !player.readyState ? null : player.
 effect(() => {
   if (address.value) player.src = address.value;
   else player.removeAttribute("src");
+});
+effect(() => {
+  player.playbackRate = player.defaultPlaybackRate = rate.value; // a new source starts at the default
 });
 effect(() => {
   player.muted = muted.value;

@@ -16,6 +16,12 @@ const SWITCHES = [
   ["polish", "floor", "Stay above the floor", "Keep every part out of the floor"],
   ["polish", "arms", "Keep arms out of the body", "Move a limb aside where it would pass through"],
   ["polish", "touch", "Match touches", "Put a hand on the face, chest or hip where the person's is"],
+  ["polish", "sway", "Swing tails and ears", "Let tails, ears, hair and leaves lag and settle"],
+] as const;
+
+const AMOUNTS = [
+  { key: "speed", label: "Speed", low: 0.25, high: 4 },
+  { key: "exaggerate", label: "Exaggerate", low: 0, high: 3 },
 ] as const;
 
 const SPREADS = [
@@ -49,6 +55,16 @@ export function TransferView() {
         <Section title="Movement">
           {SPREADS.map((spread) => (
             <Spread key={spread.limbs} {...spread} />
+          ))}
+          {AMOUNTS.map(({ key, label, low, high }) => (
+            <Slider
+              key={key}
+              label={label}
+              value={options.value[key]}
+              range={[low, high, 0.05]}
+              describe={(x) => `${Math.round(100 * x)}%`}
+              onChange={(amount) => set(label, { [`motion.${key}`]: amount })}
+            />
           ))}
           {SWITCHES.map(([group, key, label, hint]) => (
             <Switch

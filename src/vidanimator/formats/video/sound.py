@@ -1,12 +1,13 @@
 """Copies a stretch of a source's sound into a video, in step with its pictures."""
 
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
 
 import av
+import av.filter
 import numpy as np
 from av.container import InputContainer, OutputContainer
 
@@ -30,14 +31,20 @@ class SoundTrack:
         count = end - self._written
         while self._waiting.shape[1] < count:
             self._waiting = np.hstack([self._waiting, next(self._blocks, np.zeros((2, count), np.float32))])
-        frame = av.AudioFrame.from_ndarray(self._waiting[:, :count].copy(), format="fltp", layout="stereo")
-        frame.sample_rate, frame.pts, frame.time_base = SOUND_RATE, self._written, Fraction(1, SOUND_RATE)
+        frame = _frame(self._waiting[:, :count])
+        frame.pts = self._written
         self._waiting, self._written = self._waiting[:, count:], end
         return self.stream.encode(frame)
 
 
 def open_sound(
-    stack: ExitStack, output: OutputContainer, codec: str, path: Path | None, start: float, reporter: Reporter
+    stack: ExitStack,
+    output: OutputContainer,
+    codec: str,
+    path: Path | None,
+    start: float,
+    speed: float,
+    reporter: Reporter,
 ) -> SoundTrack | None:
     if path is None:
         return None
@@ -49,7 +56,32 @@ def open_sound(
     streams = [stream for stream in source.streams.audio if stream.codec_context]
     if not streams:
         return None
-    return SoundTrack(output, codec, stack.enter_context(closing(_sound_from(source, streams[0], start, reporter))))
+    blocks = stack.enter_context(closing(_sound_from(source, streams[0], start, reporter)))
+    return SoundTrack(output, codec, blocks if speed == 1 else _at_tempo(blocks, speed))
+
+
+def _at_tempo(blocks: Iterator[np.ndarray], speed: float) -> Iterator[np.ndarray]:
+    """The same sound at the same pitch, `speed` times as fast."""
+    # One filter goes no slower than half speed, and above double it skips samples.
+    tempos = [speed] if 0.5 <= speed <= 2 else [speed**0.5] * 2
+    graph = av.filter.Graph()
+    graph.link_nodes(
+        graph.add_abuffer(sample_rate=SOUND_RATE, format="fltp", layout="stereo", time_base=Fraction(1, SOUND_RATE)),
+        *(graph.add("atempo", str(tempo)) for tempo in tempos),
+        graph.add("aformat", "fltp"),
+        graph.add("abuffersink"),
+    ).configure()
+    for frame in chain((_frame(block) for block in blocks if block.size), [None]):
+        graph.push(frame)
+        with suppress(av.BlockingIOError, av.EOFError):  # it has given all that it can so far
+            while True:
+                yield graph.pull().to_ndarray()
+
+
+def _frame(samples: np.ndarray) -> av.AudioFrame:
+    frame = av.AudioFrame.from_ndarray(samples.copy(), format="fltp", layout="stereo")
+    frame.sample_rate, frame.time_base = SOUND_RATE, Fraction(1, SOUND_RATE)
+    return frame
 
 
 def _sound_from(

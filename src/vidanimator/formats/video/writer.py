@@ -39,10 +39,11 @@ def write_video(
     sound: Path | None = None,
     start: float = 0.0,
     reporter: Reporter = SILENT,
+    speed: float = 1.0,
 ) -> None:
     """Encode sRGB pictures of an even size, which for `WEBM` may have straight alpha.
 
-    The sound of the video `sound`, if any, plays from `start` seconds in.
+    The sound of the video `sound`, if any, plays from `start` seconds in, at `speed` and at its own pitch.
     """
     pictures = iter(pictures)
     first = next(pictures)
@@ -57,7 +58,7 @@ def write_video(
         codec.height, codec.width, codec.pix_fmt = *first.shape[:2], stored
         codec.colorspace, codec.color_range = Colorspace.ITU709, ColorRange.MPEG
         codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
-        track = open_sound(stack, output, encoding.sound, sound, start, reporter)
+        track = open_sound(stack, output, encoding.sound, sound, start, speed, reporter)
         converter = VideoReformatter()
         for index, picture in enumerate(chain([first], pictures)):
             frame = converter.reformat(

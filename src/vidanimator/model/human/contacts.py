@@ -67,7 +67,8 @@ def _feet(motion: Clip) -> tuple[np.ndarray, np.ndarray]:
         positions += motion.treadmill[:, None, None]
     steps = np.diff(positions, axis=0, append=positions[-1:])
     steps[-1] = steps[max(len(steps) - 2, 0)]
-    speeds = np.linalg.norm(steps, axis=-1).min(axis=-1) * motion.fps * HIP_HEIGHT / motion.skeleton.hip_height
+    rate = motion.fps / motion.speed  # slow motion does not make a swinging foot a still one
+    speeds = np.linalg.norm(steps, axis=-1).min(axis=-1) * rate * HIP_HEIGHT / motion.skeleton.hip_height
     still = falling(speeds, STILL_SPEEDS)
     if motion.contacts is not None:  # capture saw these feet stand, even where its doubt about depth lets them creep
         still = np.maximum(

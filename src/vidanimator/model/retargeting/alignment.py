@@ -21,7 +21,7 @@ def rest_swings(anatomy: Anatomy, legs: list[Leg], human: Skeleton) -> Float[np.
     for bone in anatomy.body:
         role, host = anatomy.skeleton.roles[bone], anatomy.hosts[bone]
         if role in LIMB_TIPS and (len(legs) <= 2 or role in ARM):
-            ours = _direction(anatomy, bone, LIMB_TIPS[role])
+            ours = limb_direction(anatomy, bone, LIMB_TIPS[role])
             theirs = rest[human.index(LIMB_TIPS[role])] - rest[human.index(role)]
             backwards = ours @ theirs < BACKWARDS * np.linalg.norm(ours) * np.linalg.norm(theirs)
             swings[bone] = swing(-ours if backwards else ours, theirs)
@@ -30,9 +30,7 @@ def rest_swings(anatomy: Anatomy, legs: list[Leg], human: Skeleton) -> Float[np.
     if len(legs) != 2:
         for arm in anatomy.limbs(ARM):
             # A leaf or a wing that grows too low to hang down stays nearer to the way that it was modelled.
-            shoulder = anatomy.heads[arm[0]]
-            length = np.linalg.norm(anatomy.vertices[anatomy.hold(arm) > 0.5] - shoulder, axis=1).max(initial=1e-9)
-            share = np.clip(shoulder[1] / length, LEAST_SWING, 1)
+            share = np.clip(anatomy.heads[arm[0], 1] / anatomy.reach(arm), LEAST_SWING, 1)
             swings[arm] = Rotation.from_rotvec(share * Rotation.from_matrix(swings[arm]).as_rotvec()).as_matrix()
     return swings
 
@@ -57,7 +55,7 @@ def chain_bones(anatomy: Anatomy, turns: Turns, lengths: Float[np.ndarray, "fram
     return positions
 
 
-def _direction(anatomy: Anatomy, bone: int, tip: str) -> np.ndarray:
+def limb_direction(anatomy: Anatomy, bone: int, tip: str) -> np.ndarray:
     """Towards the next bone of the limb or, without one, through the middle of the bone's own region."""
     skeleton = anatomy.skeleton
     for below in skeleton.carried_by(bone)[1:]:

@@ -1,6 +1,6 @@
 """An actor at rest, in world space. Seen so, its joints' own axes and its bind pose do not matter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from jaxtyping import Float, Int
@@ -61,7 +61,13 @@ class Anatomy:
         """How much of each vertex's weight lies with `bones`."""
         return np.sum(self.skin.weights * np.isin(np.arange(len(self.parts)), bones)[self.skin.joints], axis=1)
 
+    def reach(self, limb: list[int]) -> float:
+        """Metres from a limb's first joint to the furthest vertex that it holds, and never quite 0."""
+        held = self.vertices[self.hold(limb) > 0.5]
+        return float(np.linalg.norm(held - self.heads[limb[0]], axis=1).max(initial=1e-9))
+
     def clip(self, timing: Clip, turns: Turns, positions: Positions) -> Clip:
         """The inverse of `Clip.from_rest`, with the name and the times of another clip."""
         turns = turns @ self.skeleton.world()[0]
-        return Clip.from_world(self.skeleton, timing.fps, turns, positions, start=timing.start, name=timing.name)
+        clip = Clip.from_world(self.skeleton, timing.fps, turns, positions)
+        return replace(clip, start=timing.start, name=timing.name, speed=timing.speed)

@@ -40,6 +40,7 @@ class Take(Message):
     """The clips that play together, as one: each skeleton's bones follow those of the last."""
 
     fps: float
+    speed: float  # seconds of the source in each of its own
     start: float  # seconds in the source file
     frames: int
     parents: list[int]  # -1 for each root
@@ -152,6 +153,7 @@ def _take(clips: list[Clip]) -> Take:
     return Take(
         fps=clips[0].fps,
         start=clips[0].start,
+        speed=clips[0].speed,
         frames=clips[0].frames,
         parents=parents,
         rest=floats(np.concatenate([clip.skeleton.positions for clip in clips])),

@@ -28,8 +28,8 @@ LONGEST_WAIT = 10.0  # seconds for which a request for news is held
 # None of these names a file.
 SETTABLE = frozenset(
     {"scene.option", "camera.option", "video.start", "video.end", "video.person", "character.up", "character.forward"}
-    | {"motion.in_place", "motion.mirror", "motion.loop"}
-    | {"polish.feet", "polish.floor", "polish.arms", "polish.touch"}
+    | {"motion.in_place", "motion.mirror", "motion.loop", "motion.speed", "motion.exaggerate"}
+    | {"polish.feet", "polish.floor", "polish.arms", "polish.touch", "polish.sway"}
     | {"render.aspect", "render.size", "render.layout"}
 )
 

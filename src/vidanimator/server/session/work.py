@@ -62,7 +62,7 @@ def edit(job: Job, project: Project, has_motion: bool, has_rig: bool) -> None:
             job.show(rig=(rigged := submit_character(project)).rig.entry)
         if has_motion and has_rig:  # first what the user is waiting to see, then polish, then the unedited animation
             human = submit_human(project).clip
-            rough = replace(project.polish, feet=False, floor=False, arms=False, touch=False)
+            rough = replace(project.polish, feet=False, floor=False, arms=False, touch=False, sway=0)
             job.show(animation=submit_performance(replace(project, polish=rough), human, rigged.actor).entry)
             job.rest(POLISH_DELAY)
             job.show(animation=submit_performance(project, human, rigged.actor).entry)

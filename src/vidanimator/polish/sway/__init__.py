@@ -1,0 +1,1 @@
+"""Secondary motion: tails, ears, hair and leaves lag, swing and settle."""

@@ -1,0 +1,83 @@
+"""Corrects the network's labels by the shape: a spider's legs, a branch that it overlooked, the plates on a back."""
+
+import numpy as np
+from jaxtyping import Float, Int
+from scipy.spatial import KDTree
+
+from vidanimator.model.human.joints import ARMS, INDEX, LEGS, side_joints
+from vidanimator.model.roles import SIDES, TRUNK
+from vidanimator.model.welding import Points
+from vidanimator.rigging.appendages import Appendage
+from vidanimator.rigging.labels import FORELEGS, LABELS, PART_OF_LABEL
+
+MANY_LEGS = 6  # the network knows no more than four
+THIN_LEG = 7.0  # the least slenderness of such a leg
+LOW_TIP = 0.3  # heights, under which it ends
+SHORT_LEG = 0.4  # of the longest leg: anything shorter is a feeler or a fang
+SIDEWAYS = 0.35  # of its length, that an arm reaches out to its side
+LEAST_ARM = (0.12, 3.0)  # heights of length, and slenderness
+PRESENT = 0.005  # of all samples: a limb with fewer is not there
+PATCHY = 0.05  # of an appendage: with this much of it an arm, the rest was mistaken
+JOINT_SHARES = (0.42, 0.82)  # of a limb's length, at which its second and third bones start
+TRUNK_LABELS = [INDEX[role] for role in sorted(TRUNK)]
+
+Weights = Float[np.ndarray, "samples labels"]
+
+
+def assign_appendages(
+    samples: Points, weights: Weights, joints: Points, appendages: list[Appendage]
+) -> tuple[Weights, Int[np.ndarray, " samples"]]:
+    """The new weights, and a number from 1 on for each limb that was made, which is 0 elsewhere."""
+    labels, middle = weights.argmax(axis=1), joints[INDEX["Hips"], 0]
+    parts, weights, added = PART_OF_LABEL[labels], weights.copy(), np.zeros(len(samples), np.int16)
+    limbs = _many_legs(appendages, middle)
+    if limbs:
+        _give_to_trunk(samples, weights, np.isin(parts, list(ARMS | LEGS)))
+        weights[:, [label for label, part in enumerate(PART_OF_LABEL) if part in ARMS | LEGS]] *= 1e-3
+    elif np.isin(labels, FORELEGS).mean() > PRESENT:
+        for each in appendages:
+            if abs(each.way[0]) < SIDEWAYS < each.way[1] and each.axis[0, 2] < joints[INDEX["Spine2"], 2]:
+                _give_to_trunk(samples, weights, np.isin(np.arange(len(samples)), each.samples))
+    else:
+        limbs = _overlooked_arms(appendages, parts, middle)
+    for number, (appendage, bones) in enumerate(limbs, 1):
+        weights[appendage.samples] = np.eye(len(LABELS))[bones][np.searchsorted(JOINT_SHARES, appendage.along)]
+        added[appendage.samples] = number
+    return weights / weights.sum(axis=1, keepdims=True), added
+
+
+def _many_legs(appendages: list[Appendage], middle: float) -> list[tuple[Appendage, list[int]]]:
+    """Along each side they follow the human's left and right leg by turns, which is an insect's gait."""
+    thin = [each for each in appendages if each.slenderness > THIN_LEG and each.axis[-1, 1] < LOW_TIP]
+    legs = [each for each in thin if each.length > SHORT_LEG * max(other.length for other in thin)]
+    sides = [[each for each in legs if sign * (each.axis[-1, 0] - middle) > 0.1 * each.length] for sign in (1, -1)]
+    if min(map(len, sides)) < MANY_LEGS / 2:
+        return []
+    return [
+        (leg, side_joints(SIDES[(side + rank) % 2], "UpLeg", "Leg", "Foot"))
+        for side, own in enumerate(sides)
+        for rank, leg in enumerate(sorted(own, key=lambda each: each.axis[-1, 2]))
+    ]
+
+
+def _overlooked_arms(
+    appendages: list[Appendage], parts: Int[np.ndarray, " samples"], middle: float
+) -> list[tuple[Appendage, list[int]]]:
+    """What grows sideways from the trunk, where that side has no arm or the network took only some of it for one."""
+    found = []
+    for side, sign in zip(SIDES, (1, -1), strict=True):
+        arm = side_joints(side, "Arm", "ForeArm", "Hand")
+        on_arm = np.isin(parts, arm)
+        for each in appendages:
+            outward = sign * each.way[0] > SIDEWAYS and sign * (each.axis[-1, 0] - middle) > SIDEWAYS * each.length
+            large = each.length > LEAST_ARM[0] and each.slenderness > LEAST_ARM[1] and each.axis[-1, 1] > LEAST_ARM[0]
+            of_trunk = np.isin(parts[each.samples[each.along > each.along.mean()]], TRUNK_LABELS).mean() > 0.5
+            if outward and large and of_trunk and (on_arm.mean() < PRESENT or on_arm[each.samples].mean() > PATCHY):
+                found.append((each, arm))
+    return found
+
+
+def _give_to_trunk(samples: Points, weights: Weights, chosen: np.ndarray) -> None:
+    trunk = np.isin(weights.argmax(axis=1), [*TRUNK_LABELS, INDEX["Neck"]]) & ~chosen
+    if trunk.any():
+        weights[chosen] = weights[trunk][KDTree(samples[trunk]).query(samples[chosen])[1]]
