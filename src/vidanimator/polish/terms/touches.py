@@ -34,6 +34,7 @@ OUT_OF_REACH = 3.5  # for each arm's length that it lies beyond EASY_REACH
 EASY_REACH = 0.85  # of an arm's length
 FURTHEST_PLACE = 0.9  # the most that being out of reach costs: no place further from the right one stands in for it
 INWARD = 0.35  # for a surface that faces across the way out, such as the underside of a brim
+WING = 0.21  # of the surface: an arm that holds more would crumple round the body to reach a place on it
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,7 @@ def _handed_arm(body: Body, side: int) -> Arm | None:
     """The longest arm on one side that has a hand. On a biped, the end of any arm is one."""
     handed = body.on(*both_sides("Hand")) | (len(body.legs) == 2)
     arms = [arm for arm in body.arms if arm.side == side and np.isin(body.bones[handed], arm.bones).any()]
+    arms = [arm for arm in arms if np.isin(body.bones, arm.bones).mean() < WING]
     return max(arms, key=lambda arm: arm.length) if arms and len(body.legs) <= 2 else None
 
 
