@@ -29,7 +29,7 @@ MESHES = (
     "unrigged/horse.glb",
     "animals/fox.glb",
     "unrigged/spot/spot_quadrangulated.obj",
-    "animals/frog.glb",
+    "unrigged/penguin.obj",
     "animals/spider.glb",
     "unrigged/dragon_cute.ply",
     "animals/velociraptor.glb",
@@ -40,6 +40,7 @@ MESHES = (
 )
 MOMENTS = np.array([0.93, 2.97, 3.63, 6.37])  # seconds
 PANE, QUALITY = (250, 230), 80
+BACKGROUND = (132, 168, 196)  # against which both white and dark meshes show
 ACROSS = 2  # characters in a row
 
 
@@ -51,9 +52,10 @@ def dance(human: Clip, mesh: Path) -> Performance:
 def strip(performance: Performance) -> np.ndarray:
     clip = performance.lead()
     moments = replace(clip.at((MOMENTS - clip.start) * clip.fps), fps=1)
-    settings = RenderSettings(*PANE, SceneSettings("studio"), CameraSettings("fixed"))
-    film = Film(Performance.solo(performance.actors[0], moments), settings, alpha=False)
-    return np.hstack(list(film.pictures(np.arange(len(MOMENTS)))))
+    settings = RenderSettings(*PANE, SceneSettings("transparent"), CameraSettings("fixed"))
+    film = Film(Performance.solo(performance.actors[0], moments), settings)
+    figures = Image.fromarray(np.hstack(list(film.pictures(np.arange(len(MOMENTS))))))
+    return np.asarray(Image.alpha_composite(Image.new("RGBA", figures.size, BACKGROUND), figures).convert("RGB"))
 
 
 def main() -> None:
