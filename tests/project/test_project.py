@@ -144,7 +144,7 @@ def test_overrides_replace_a_file_s_values(load):
         ("video.end: ${video.start}\nvideo.start: ${video.end}", "cannot be composed"),
         ("motion: {fps: ${rate}}", "put a reference in quotes"),
         ("quality: high", "there is no key 'quality'; choose from video, character"),
-        ("motion: {speed: 2}", r"no key 'motion\.speed'; choose from motion\.fps"),
+        ("motion: {colour: 2}", r"no key 'motion\.colour'; choose from motion\.fps"),
         ("converter: {power: 99}", "nearest valid value is 8"),
         ("".join(f"a{n}: '${{a{n + 1}}}${{a{n + 1}}}'\n" for n in range(40)) + "a40: x\nartifacts: ${a0}", "expand"),
         ("a0: &a0 [1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), "aliases"),
@@ -207,3 +207,11 @@ def test_composing_works_from_threads_and_inside_another_hydra_application():
         projects = pool.map(lambda option: project_from_paths("a.mp4", "b.obj", (), [f"polish={option}"]), options)
         assert [project.polish.feet for project in projects] == [False, True, False, True]
         assert compose(overrides=["+theirs=1"]) == {"theirs": 1}
+
+
+def test_sway_is_a_switch_or_a_strength_and_goes_with_the_rest_of_polish(load):
+    given = [(), ("polish.sway=false",), ("polish.sway=0.5",), ("polish=none",), ("polish=none", "polish.sway=true")]
+    assert [load(PATHS, *overrides).polish.sway for overrides in given] == [1, 0, 0.5, 0, 1]
+    assert load(PATHS + "polish: {sway: on}", "polish=none").polish.sway == 0
+    with pytest.raises(InputError, match="nearest valid value is 2"):
+        load(PATHS, "polish.sway=9")

@@ -148,3 +148,21 @@ def test_the_weight_editor(mascot, open_tab):
         assert seen()[measure] > start[measure] + 2, there
         keyboard.press(back)
         assert seen() == pytest.approx(start, abs=0.5), back
+
+
+def test_at_another_speed_the_character_keeps_step_with_the_timeline(mascot, open_tab):
+    tab = open_tab(mascot, "transfer")
+    view = tab.page.locator("[data-animation]")
+
+    def at_frame(number):
+        tab.go_to_frame(number)
+        tab.settle()
+        return tab.picture("Character")[0]
+
+    tab.settle()
+    plain, later, before = at_frame(9), at_frame(17), view.get_attribute("data-animation")
+    tab.page.get_by_label("Speed", exact=True).fill("2")
+    expect(view).not_to_have_attribute("data-animation", before)
+    fast = at_frame(9)
+    assert tab.page.evaluate("fetch('/api/state').then((reply) => reply.json())")["options"]["speed"] == 2
+    assert np.abs(fast - plain).mean() < np.abs(fast - later).mean() / 2

@@ -6,11 +6,13 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tests.figures import generated, held, polished, posed, transferred
+from tests.figures import dancing, generated, held, polished, posed, transferred
 from training.rigging.animals import make_animal
 from training.rigging.plants import make_plant
 from training.rigging.randomizer import Randomizer
+from vidanimator.capture.resample import resample_motion
 from vidanimator.edits.patches import WeightPatch
+from vidanimator.edits.playback import adjust_playback
 from vidanimator.edits.weights import apply_weight_patches
 from vidanimator.model.retargeting.anatomy import Anatomy
 from vidanimator.model.retargeting.stance import standing_legs
@@ -63,6 +65,12 @@ def test_a_runners_bent_arms_do_not_make_it_rear():
     running = replace(standing, treadmill=np.outer(standing.times, [0, 0, 3]))
     tops = [posed(transferred(each, *animal()))[4, :, 1].max() / animal()[0].height for each in (standing, running)]
     assert tops[0] > 1.15 and tops[1] == pytest.approx(1, abs=0.03)
+
+
+def test_a_loop_closes_without_polish():
+    motion = adjust_playback(resample_motion(dancing(), 0.7, 2.3, 30), in_place=True, loop=True)
+    frames = posed(transferred(motion, *animal()))
+    assert np.abs(frames[0] - frames[-1]).max() < 0.01 * animal()[0].height
 
 
 def top_of_stalk(**arms):

@@ -6,6 +6,7 @@ from scipy.spatial.transform import Rotation
 from vidanimator.model.actor import Actor
 from vidanimator.model.clip import Clip
 from vidanimator.model.kinematics import Turns, lessen_tilt
+from vidanimator.model.loops import close_loop
 from vidanimator.model.retargeting.alignment import HIP_SHARE, chain_bones, rest_swings
 from vidanimator.model.retargeting.anatomy import Anatomy
 from vidanimator.model.retargeting.stance import standing_legs
@@ -49,7 +50,8 @@ def transfer_motion(human: Clip, actor: Actor, settings: TransferSettings = Tran
     shifts *= anatomy.height * HIP_SHARE / source.hip_height
     for bone, driver in drivers.items():
         positions[:, actor.skeleton.carried_by(bone)] += shifts[:, driver, None]
-    return anatomy.clip(human, turns, positions)
+    clip = anatomy.clip(human, turns, positions)
+    return close_loop(clip) if human.loops else clip  # what was eased over time does not meet at the ends by itself
 
 
 def _with_stiff_wings(anatomy: Anatomy, turns: Turns) -> Turns:
