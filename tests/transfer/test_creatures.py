@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from tests.figures import dancing, generated, held, polished, posed, transferred
 from training.rigging.animals import make_animal
@@ -65,6 +66,13 @@ def test_a_runners_bent_arms_do_not_make_it_rear():
     running = replace(standing, treadmill=np.outer(standing.times, [0, 0, 3]))
     tops = [posed(transferred(each, *animal()))[4, :, 1].max() / animal()[0].height for each in (standing, running)]
     assert tops[0] > 1.15 and tops[1] == pytest.approx(1, abs=0.03)
+
+
+def test_a_half_lifted_foreleg_does_not_flip_as_the_hand_turns_over():
+    twists = np.outer(np.linspace(0, 340, 69), [1, 0, 0])
+    motion = held(69, **HANGING | {"LeftArm": (0, 0, -36), "LeftHand": twists})
+    turns = transferred(motion, *animal()).lead().from_rest()[0]
+    assert Rotation.from_matrix(turns[1:] @ turns[:-1].swapaxes(2, 3)).magnitude().max() < np.radians(45)
 
 
 def test_a_loop_closes_without_polish():

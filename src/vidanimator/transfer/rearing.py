@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from vidanimator.model.clip import Clip
 from vidanimator.model.human.contacts import falling
-from vidanimator.model.kinematics import Turns, swing
+from vidanimator.model.kinematics import Turns, continuous, swing
 from vidanimator.model.retargeting.alignment import limb_direction
 from vidanimator.model.retargeting.anatomy import Anatomy
 from vidanimator.model.retargeting.stance import Leg
@@ -27,6 +27,7 @@ REAR_EASE, PAW_EASE = 0.14, 0.07  # seconds
 PAW_LIFT = np.radians(55.0)  # forward at the shoulder, which takes a paw clear of the floor and the chest
 PAW_DROP = 0.6  # of the way from the shoulder to the floor, that a lifted paw may hang
 PAWS_UP = (0.0, 0.6)  # of the way to rearing, over which both forelegs become arms
+SETTLED = 0.01  # of a blend, within which of either end the way round no longer shows
 OWN_ARMS = 0.2  # of the body's longest side: wings or arms that reach so far do the gesturing themselves
 _ARM_OF_LEG = {"UpLeg": "Arm", "Leg": "ForeArm", "Foot": "Hand", "ToeBase": "Hand"}
 _RIGHT = np.array([-1.0, 0, 0])
@@ -111,4 +112,8 @@ def _about(axes: Float[np.ndarray, "*frames 3"], angles: Float[np.ndarray, " fra
 
 
 def _towards(start: np.ndarray, end: np.ndarray, share: Float[np.ndarray, " frames"]) -> np.ndarray:
-    return _about(Rotation.from_matrix(end @ start.swapaxes(1, 2)).as_rotvec(), share) @ start
+    """Each passage keeps to one way round. The shorter way in each frame would flip when they are half a turn apart."""
+    between = continuous(Rotation.from_matrix(end @ start.swapaxes(1, 2)).as_quat())
+    passages = np.cumsum((share < SETTLED) | (share > 1 - SETTLED))
+    between *= np.where(np.bincount(passages, between[:, 3]) < 0, -1, 1)[passages, None]
+    return Rotation.from_quat(share[:, None] * between + np.outer(1 - share, [0, 0, 0, 1])).as_matrix() @ start
