@@ -77,8 +77,8 @@ def find_soles(body: Body, posed: Posed, contacts: Contacts, scale: float) -> li
     undersides, sides = [_underside(posed, leg.bones) for leg in body.legs], [leg.side for leg in body.legs]
     clearance = contacts.clearance[:, sides]
     excess = np.stack([posed.heights(each).min(axis=1) for each in undersides], axis=1) - scale * clearance
-    # What all the feet have in common is the body's height, and not a lift.
-    excess -= excess.min(axis=1, keepdims=True)
+    # What all the feet have to spare is the body's height, and not a lift.
+    excess -= excess.min(axis=1, keepdims=True).clip(min=0)
     lengths = np.array([_length(body, leg) for leg in body.legs])
     lifted = envelope(1 - falling(excess / lengths, LIFTED), LIFT_EASE * posed.fps).clip(0, 1)
     heights, standing = scale * clearance + lifted * excess, falling(clearance, SWINGING) * (1 - lifted)
