@@ -6,8 +6,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from training.rigging.figure import Figure, X, Y, unit
+from training.rigging.generated.shapes import heading
 from training.rigging.randomizer import Randomizer
-from training.rigging.shapes import heading
 from vidanimator.model.human.joints import INDEX, JOINTS, PARENTS, side_joints
 from vidanimator.model.kinematics import swing
 from vidanimator.model.roles import SIDES

@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 from joblib import Memory
 
-from training.rigging.accessories import dress
-from training.rigging.animals import make_animal
 from training.rigging.artists import load_families
 from training.rigging.augment import cut_to_bust, repose, reproportion, wobble
-from training.rigging.bipeds import make_biped
 from training.rigging.figure import Figure
+from training.rigging.generated.accessories import dress
+from training.rigging.generated.animals import make_animal
+from training.rigging.generated.bipeds import make_biped
+from training.rigging.generated.plants import make_plant
 from training.rigging.grafts import graft
-from training.rigging.plants import make_plant
 from training.rigging.randomizer import Randomizer
 from vidanimator.model.sampling import sample_surfaces
 from vidanimator.rigging.cloud import SAMPLES, Cloud, make_cloud

@@ -46,6 +46,8 @@ def parse_yaml(content: bytes, path: Path, remedy: str) -> tuple[dict[str, Any],
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = "indent with spaces" if "'\\t'" in str(error.problem) else "correct it"
+        if "\N{NO-BREAK SPACE}".encode() in content:
+            hint = "the file has non-breaking spaces, as text from a web page does, so type them again"
         if "double-quoted" in str(error.context):
             hint = "write a path with / or in single quotes"
         if "'{'" in str(error.problem):

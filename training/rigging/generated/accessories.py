@@ -3,10 +3,10 @@
 import numpy as np
 
 from training.rigging.figure import Figure, X, Y, Z, chain_weights, ramp, unit
-from training.rigging.headwear import add_face, add_headwear
-from training.rigging.limbs import add_wings
+from training.rigging.generated.headwear import add_face, add_headwear
+from training.rigging.generated.limbs import add_wings
+from training.rigging.generated.shapes import arc, ball, blade, blob, heading, loft, profile, spike, squareness
 from training.rigging.randomizer import Randomizer
-from training.rigging.shapes import arc, ball, blade, blob, heading, loft, profile, spike, squareness
 from vidanimator.model.human.joints import INDEX
 
 TRUNK = ("Hips", "Spine", "Spine1", "Spine2")

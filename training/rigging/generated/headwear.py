@@ -3,8 +3,8 @@
 import numpy as np
 
 from training.rigging.figure import Figure, X, Y, Z, unit
+from training.rigging.generated.shapes import arc, ball, blade, blob, heading, loft, profile, spike, squareness
 from training.rigging.randomizer import Randomizer
-from training.rigging.shapes import arc, ball, blade, blob, heading, loft, profile, spike, squareness
 
 
 def add_face(figure: Figure, rand: Randomizer) -> None:

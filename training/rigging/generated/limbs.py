@@ -5,8 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from training.rigging.figure import Figure, X, Y, Z, chain_weights, ramp, unit
+from training.rigging.generated.shapes import (
+    along_loft,
+    arc,
+    ball,
+    blade,
+    blob,
+    heading,
+    loft,
+    profile,
+    spike,
+    squareness,
+)
 from training.rigging.randomizer import Randomizer
-from training.rigging.shapes import along_loft, arc, ball, blade, blob, heading, loft, profile, spike, squareness
 from vidanimator.rigging.labels import LABEL_MIRROR, LABELS
 
 ARM = ("LeftArm", "LeftForeArm", "LeftHand")

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from training.rigging.accessories import add_lumps, add_tail
-from training.rigging.bipeds import SPINE
 from training.rigging.figure import Figure, X, Y, Z, chain_weights, unit
-from training.rigging.headwear import add_face, add_headwear
-from training.rigging.limbs import ARM, FORELEG, LEG, add_legs, add_wings
+from training.rigging.generated.accessories import add_lumps, add_tail
+from training.rigging.generated.bipeds import SPINE
+from training.rigging.generated.headwear import add_face, add_headwear
+from training.rigging.generated.limbs import ARM, FORELEG, LEG, add_legs, add_wings
+from training.rigging.generated.shapes import along_loft, arc, blob, heading, loft, profile, squareness
 from training.rigging.randomizer import Randomizer
-from training.rigging.shapes import along_loft, arc, blob, heading, loft, profile, squareness
 
 
 def make_animal(rand: Randomizer) -> Figure:

@@ -4,11 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from training.rigging.accessories import add_tail
 from training.rigging.figure import Figure, X, Y, Z, chain_weights, ramp, unit
-from training.rigging.limbs import LEG, add_arms, add_legs, add_wings
+from training.rigging.generated.accessories import add_tail
+from training.rigging.generated.limbs import LEG, add_arms, add_legs, add_wings
+from training.rigging.generated.shapes import ball, blob, loft, profile, squareness
 from training.rigging.randomizer import Randomizer
-from training.rigging.shapes import ball, blob, loft, profile, squareness
 from vidanimator.model.human.joints import INDEX
 from vidanimator.model.roles import SIDES
 

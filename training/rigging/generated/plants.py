@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from training.rigging.accessories import add_lumps
-from training.rigging.bipeds import SPINE
 from training.rigging.figure import Figure, X, Y, chain_weights, unit
-from training.rigging.headwear import add_face, add_headwear
-from training.rigging.limbs import ARM, LEG
+from training.rigging.generated.accessories import add_lumps
+from training.rigging.generated.bipeds import SPINE
+from training.rigging.generated.headwear import add_face, add_headwear
+from training.rigging.generated.limbs import ARM, LEG
+from training.rigging.generated.shapes import along_loft, arc, ball, blade, blob, heading, loft, profile, squareness
 from training.rigging.randomizer import Randomizer
-from training.rigging.shapes import along_loft, arc, ball, blade, blob, heading, loft, profile, squareness
 from vidanimator.model.roles import SIDES
 
 RINGS = 17

@@ -1,0 +1,1 @@
+"""Figures that are made by code, and the parts that they are made of."""
