@@ -70,7 +70,7 @@ def submit_human(project: Project, given: Artifact[Clip] | None = None) -> Human
         captured = trim_clip.submit(given, video.start, video.end, fps)
     elif project.uses_detector:
         people = detect.submit(video.file, video.span_to_detect(), project.capture.models(), project.capture.is_fast)
-        captured = capture.submit(people, video, fps, project.capture)
+        captured = capture.submit(people, video, fps, project.capture.fit_settings())
     elif video.is_bvh:
         captured = capture_bvh.submit(video, fps)
     elif video.is_sequence:

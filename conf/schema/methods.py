@@ -1,6 +1,6 @@
 """`capture`, `rigging`, `converter`, `transfer` and `polish`: each stage's own settings, and its group's option."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +23,10 @@ class CaptureConfig(FitSettings):
 
     def models(self) -> tuple[Path, ...]:
         return model_files(self.model_dir)
+
+    def fit_settings(self) -> FitSettings:
+        """Without the folder, whose models count in the key of `detect` by their bytes."""
+        return FitSettings(**{field.name: getattr(self, field.name) for field in fields(FitSettings)})
 
 
 @dataclass(frozen=True)

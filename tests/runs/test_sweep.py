@@ -44,7 +44,7 @@ def test_shared_stages_run_once_and_a_rerun_computes_nothing(bench):
     assert sorted(row["cache_hits"] for row in rows) == ["0", "0", "5", "5"]
     for row in rows:
         quality = json.loads(Path("sweep", row["job"], "run.json").read_text())["quality"]
-        assert {name: float(row[name]) for name in quality} == quality and len(quality) == 4
+        assert {name: float(row[name]) for name in quality} == quality and len(quality) == 7
 
     (lost := Path("sweep", rows[0]["job"], "animation.glb")).unlink()
     assert sweep(*settings).output.count("cached") == 4
@@ -73,7 +73,7 @@ def test_two_corrupt_meshes_among_six(bench):
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 2000})
         page.goto(Path("sweep/index.html").absolute().as_uri())
-        assert page.locator("article.failed").count() == 2 and page.locator(".axis i").count() == 4 * 4
+        assert page.locator("article.failed").count() == 2 and page.locator(".axis i").count() == 4 * 7
         assert page.locator("img").count() == 4
         page.wait_for_function("[...document.images].every((image) => image.naturalWidth > 600)")
         page.get_by_label("character").select_option(ODD_NAME)

@@ -8,8 +8,8 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.figures import dancing, generated, held, polished, posed, transferred
-from training.rigging.animals import make_animal
-from training.rigging.plants import make_plant
+from training.rigging.generated.animals import make_animal
+from training.rigging.generated.plants import make_plant
 from training.rigging.randomizer import Randomizer
 from vidanimator.capture.resample import resample_motion
 from vidanimator.edits.patches import WeightPatch

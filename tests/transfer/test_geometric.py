@@ -15,8 +15,8 @@ from tests.figures import (
     transferred,
     widest_stretch,
 )
-from training.rigging.animals import make_animal
-from training.rigging.plants import make_plant
+from training.rigging.generated.animals import make_animal
+from training.rigging.generated.plants import make_plant
 from training.rigging.randomizer import Randomizer
 from vidanimator.edits.patches import Box, WeightPatch
 from vidanimator.edits.weights import apply_weight_patches
