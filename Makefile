@@ -14,7 +14,7 @@ studio: $(BUNDLE)
 	$(BIN)/vidanimator studio
 
 test: $(BUNDLE)
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --durations 10
 
 trials: $(BUNDLE)
 	$(BIN)/pytest -m trial

@@ -158,7 +158,7 @@ def test_overrides_replace_a_file_s_values(load):
         ("character.up: z\ncharacter.forward: -z", "one axis"),
         ("motion:\n\tfps: 24", "line 4 .*indent with spaces"),
         ('artifacts: "C:\\temp\\new"', "single quotes"),
-        ("motion:\N{NO-BREAK SPACE}{fps: 24}", "non-breaking spaces"),
+        ("motion:\N{NO-BREAK SPACE}\n  fps: 24", "non-breaking spaces"),
         ('artifacts: "C:\\Users"', "single quotes"),
         ("patches: " + "[" * 5000, "nested too deeply"),
         ("patches: {kind: pose}", "give a list"),

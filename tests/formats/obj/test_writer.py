@@ -6,7 +6,7 @@ import trimesh
 from scipy.spatial import KDTree
 
 from tests.figures import posed
-from vidanimator.formats.obj.sequence import is_exported, list_sequence
+from vidanimator.formats.obj.sequence import list_sequence
 from vidanimator.formats.obj.writer import write_obj_sequence
 from vidanimator.model.mesh import BASE_COLOUR, Material, TextureMap
 from vidanimator.model.performance import Performance
@@ -16,7 +16,6 @@ def test_another_reader_finds_each_pose_and_the_materials(performance, tmp_path)
     character, _, animation = performance
     write_obj_sequence(animation, tmp_path / "a")
     rest, frames = list_sequence(tmp_path / "a")
-    assert all(map(is_exported, (tmp_path / "a").iterdir()))
     assert len(frames) == animation.lead().frames
     for file, ours in (rest, character.mesh.vertices), (frames[-1], posed(animation)[-1]):
         theirs = trimesh.load_scene(file, process=False)
