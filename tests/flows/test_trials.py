@@ -167,7 +167,7 @@ def test_eight_processes_on_one_store(clean):
     shutil.rmtree("artifacts")
     assert [finish(process) for process in [start("-o", str(n)) for n in range(RIVALS)]] == [(0, "")] * RIVALS
     stages = [json.loads(Path(f"{n}/run.json").read_text())["stages"] for n in range(RIVALS)]
-    for stage in "detect", "capture", "weights", "transfer", "render":
+    for stage in "detect", "capture", "pose_edits", "transfer", "render":  # which have one task each
         assert sum(not each[stage]["cached"] for each in stages) == 1
 
 
