@@ -169,6 +169,7 @@ def test_eight_processes_on_one_store(clean):
     stages = [json.loads(Path(f"{n}/run.json").read_text())["stages"] for n in range(RIVALS)]
     for stage in "detect", "capture", "pose_edits", "transfer", "render":  # which have one task each
         assert sum(not each[stage]["cached"] for each in stages) == 1
+    assert sum(not each["weights"]["cached"] for each in stages) in (1, 2)  # its two tasks may fall to two processes
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
