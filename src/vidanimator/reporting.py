@@ -2,12 +2,17 @@
 
 from pathlib import Path
 
+Points = list[list[list[float]]]  # for each person, the x and y of 33 landmarks, as shares of the upright picture
+
 
 class Reporter:
     """Receives a stage's progress and warnings. This base class drops them."""
 
     def progress(self, done: int, total: int) -> None:
         """Say that `done` of `total` steps are finished."""
+
+    def glimpse(self, time: float, points: Points) -> None:
+        """Show who has just been found, at `time` seconds of the video."""
 
     def warn(self, message: str) -> None:
         """Say something that the user should know about the result."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from vidanimator.engine.keys import Digests, changed_files, file_digest
 from vidanimator.engine.store.entries import Entry
 from vidanimator.engine.store.lease import Lease
+from vidanimator.reporting import Points
 
 
 class Watcher:
@@ -16,6 +17,8 @@ class Watcher:
     def started(self, stage: str) -> None: ...
 
     def progress(self, stage: str, done: int, total: int) -> None: ...
+
+    def glimpse(self, time: float, points: Points) -> None: ...
 
     def finished(self, stage: str) -> None: ...
 

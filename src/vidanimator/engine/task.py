@@ -18,7 +18,7 @@ from vidanimator.engine.run import CURRENT_RUN, Call, Run, Stopped
 from vidanimator.engine.store.digests import digest_json
 from vidanimator.engine.store.entries import Entry, write_body
 from vidanimator.errors import InputError
-from vidanimator.reporting import Reporter
+from vidanimator.reporting import Points, Reporter
 
 if TYPE_CHECKING:
     from prefect import Task
@@ -39,6 +39,9 @@ class TaskContext(Reporter):
     def progress(self, done: int, total: int) -> None:
         self._run.check()
         self._run.watcher.progress(self._stage, done, total)
+
+    def glimpse(self, time: float, points: Points) -> None:
+        self._run.watcher.glimpse(time, points)
 
     def warn(self, message: str) -> None:
         self.warnings.append(message)

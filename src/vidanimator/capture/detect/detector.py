@@ -86,6 +86,7 @@ def detect_people(
             following = next(pairs, [])
             for (number, time, _), job in zip(pair, jobs, strict=True):
                 tracker.add(number, time, job.result(), copies[number], scale)
+            reporter.glimpse(pair[-1][1], [(each.image / (width, height)).tolist() for each in jobs[-1].result()])
             reporter.progress(min(round((times[-1] - start) * info.fps), total), total)
             pair = following
     reporter.progress(total, total)
