@@ -1,6 +1,5 @@
 """Image-based light: what surrounds the character, blurred for each roughness, in small octahedral maps."""
 
-import math
 from functools import cache
 
 import numpy as np
@@ -8,7 +7,8 @@ from jaxtyping import Float
 
 from vidanimator.render.looks import Look
 from vidanimator.render.raster.kernel import inner
-from vidanimator.render.raster.surface import Triple
+from vidanimator.render.raster.lanes import Quad, absolute, floats, integers, load4, maximum, minimum, where
+from vidanimator.render.raster.vectors import mix, total
 from vidanimator.render.scene import linear
 
 SIDE = 24  # texels
@@ -32,7 +32,7 @@ def directions() -> Float[np.ndarray, "directions 3"]:
     return ways / np.linalg.norm(ways, axis=1, keepdims=True)
 
 
-def environment_maps(look: Look, surroundings: Radiance | None) -> Float[np.ndarray, "maps side side 3"]:
+def environment_maps(look: Look, surroundings: Radiance | None) -> Float[np.ndarray, "maps side side 4"]:
     """All the light but the key's. `surroundings` are linear colours, whose brightness on the whole does not count."""
     ways = directions()
     angles, cosines = np.abs(ways).sum(axis=1) ** 3, ways @ ways.T
@@ -55,25 +55,35 @@ def environment_maps(look: Look, surroundings: Radiance | None) -> Float[np.ndar
         for level, spread in enumerate(spreads):
             maps[level] += colour * np.exp((facing - 1) / spread) / (2 * spread)
         maps[DIFFUSE] += colour * (facing + WRAP).clip(min=0) / (1 + WRAP)
-    return np.array(maps, np.float32).reshape(-1, SIDE, SIDE, 3)
+    return np.pad(np.array(maps, np.float32), ((0, 0), (0, 0), (0, 1))).reshape(-1, SIDE, SIDE, 4)
 
 
 @inner
-def light_from(maps: np.ndarray, level: float, way: Triple) -> Triple:
-    """Between two maps, for a `level` that is not whole."""
-    scale = 1 / (abs(way[0]) + abs(way[1]) + abs(way[2]) + 1e-6)
-    x, z, below = way[0] * scale, way[2] * scale, max(-way[1] * scale, 0.0)
-    x, z = x + math.copysign(below, x), z + math.copysign(below, z)
-    x, z = min(max((x + 1) * (SIDE - 1) / 2, 0.0), SIDE - 1.001), min(max((z + 1) * (SIDE - 1) / 2, 0.0), SIDE - 1.001)
-    first, row, column = np.uint32(level), np.uint32(z), np.uint32(x)
-    red = green = blue = 0.0
-    for step in range(2 if level > first else 1):
-        share = level - first if step else 1 - (level - first)
-        for down in range(2):
-            for across in range(2):
-                weight = share * (1 - abs(z - row - down)) * (1 - abs(x - column - across))
-                at = np.uint32(first + step), np.uint32(row + down), np.uint32(column + across)
-                red += weight * maps[at[0], at[1], at[2], 0]
-                green += weight * maps[at[0], at[1], at[2], 1]
-                blue += weight * maps[at[0], at[1], at[2], 2]
-    return red, green, blue
+def light_from(maps: np.ndarray, level: int, way: Quad) -> Quad:
+    return _bilinear(maps, np.int64(level), _place(way))
+
+
+@inner
+def mirrored_light(maps: np.ndarray, roughness: Quad, way: Quad) -> Quad:
+    level, place = roughness * (DIFFUSE - 1), _place(way)
+    sharper = integers(level)
+    return mix(
+        _bilinear(maps, np.int64(sharper[0]), place), _bilinear(maps, sharper[0] + 1, place), level - floats(sharper)
+    )
+
+
+@inner
+def _place(way: Quad) -> Quad:
+    """In a map: the column in the first lane, and the row in the third."""
+    way = way / (total(absolute(way)) + 1e-6)
+    below = maximum(0 - floats(way[1]), 0)
+    return minimum(maximum((way + where(way < 0, 0 - below, below) + 1) * ((SIDE - 1) / 2), 0), SIDE - 1.001)
+
+
+@inner
+def _bilinear(maps: np.ndarray, level: int, place: Quad) -> Quad:
+    corner = integers(place)
+    within, offset = place - floats(corner), 4 * ((level * SIDE + corner[2]) * SIDE + corner[0])
+    across, below = floats(within[0]), offset + 4 * SIDE
+    upper = mix(load4(maps, offset), load4(maps, offset + 4), across)
+    return mix(upper, mix(load4(maps, below), load4(maps, below + 4), across), floats(within[2]))

@@ -31,7 +31,7 @@ def lit_layer(mesh: Mesh, character_faces: int, size: float) -> Layer:
 
 def scenery_layer(mesh: Mesh, size: float) -> Layer:
     assert mesh.colours is not None
-    colours = mesh.colours.astype(np.float32)
+    colours = np.array(mesh.colours, np.float32, order="C")
     layer = _layer(mesh, size, colours)
     glowing = np.unique(mesh.faces[layer.sheer])
     colours[glowing, :3] = linear_to_srgb(colours[glowing, :3])

@@ -6,15 +6,16 @@ whatever the camera and however few faces there are.
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from jaxtyping import Float
 from scipy import sparse
-from scipy.ndimage import correlate1d
 
 from vidanimator.model.mesh import Mesh
 from vidanimator.model.welding import face_areas
 from vidanimator.render.raster.kernel import inner, kernel
-from vidanimator.render.raster.surface import Triple
+from vidanimator.render.raster.lanes import Quad, bits, floats, integers, load4, maximum, quad
+from vidanimator.render.raster.vectors import Triple, mix, vector
 from vidanimator.seed import SEED
 
 SAMPLES = 8000
@@ -24,6 +25,7 @@ MOST_CELLS = 150_000  # beyond which they grow
 REACH = 2.4  # cells out from the surface
 OWN = 0.04  # the density there of a flat surface itself
 MARGIN = 3  # cells
+SPARE = 2  # more along Z, where four cells are read for the sake of two
 _BLUR = np.array([1, 4, 6, 4, 1], np.float32) / 16
 
 
@@ -53,11 +55,12 @@ class Occluder:
         """The grid moves in whole cells, so that the shade of what is still stays still."""
         cell = max(cell, float(np.prod(high - low + cell) / MOST_CELLS) ** (1 / 3))
         corner = (np.floor(low / cell) - MARGIN) * cell
-        values = np.zeros(np.ceil((high - corner) / cell).astype(int) + MARGIN + 1, np.float32)
+        values = np.zeros(np.ceil((high - corner) / cell).astype(int) + MARGIN + 1 + (0, 0, SPARE), np.float32)
         _gather((samples - corner) / cell, self._area / cell**2, values)
-        for axis in range(3):
-            correlate1d(values, _BLUR, axis, values, "constant")
-        return Density(values, (corner[0], corner[1], corner[2]), cell)
+        # The margin is wider than the blur, so rows that are laid end to end do not run into each other.
+        planes = cv2.sepFilter2D(values.reshape(-1, values.shape[2]), -1, _BLUR, _BLUR, borderType=cv2.BORDER_CONSTANT)
+        blurred = cv2.filter2D(planes.reshape(len(values), -1), -1, _BLUR[:, None], borderType=cv2.BORDER_CONSTANT)
+        return Density(blurred.reshape(values.shape), (corner[0], corner[1], corner[2]), cell)
 
 
 @kernel
@@ -70,21 +73,22 @@ def _gather(places: np.ndarray, area: float, values: np.ndarray) -> None:
 
 
 @inner
-def openness(fine: Density, coarse: Density, point: Triple, normal: Triple) -> float:
+def openness(fine: Density, coarse: Density, point: Quad, normal: Quad) -> Quad:
     """The share of the ambient light that reaches a point."""
-    return _open(fine, DARKNESS[0], point, normal) * _open(coarse, DARKNESS[1], point, normal)
+    return 1 / (
+        (1 + DARKNESS[0] * _crowding(fine, point, normal)) * (1 + DARKNESS[1] * _crowding(coarse, point, normal))
+    )
 
 
 @inner
-def _open(grid: Density, darkness: float, point: Triple, normal: Triple) -> float:
-    values, scale = grid.values, 1 / grid.cell
-    x = (point[0] - grid.corner[0]) * scale + REACH * normal[0]
-    y = (point[1] - grid.corner[1]) * scale + REACH * normal[1]
-    z = (point[2] - grid.corner[2]) * scale + REACH * normal[2]
-    if not (0 <= x < values.shape[0] - 1 and 0 <= y < values.shape[1] - 1 and 0 <= z < values.shape[2] - 1):
-        return 1.0
-    density = 0.0
-    for near in range(8):
-        i, j, k = np.uint32(int(x) + near // 4), np.uint32(int(y) + near // 2 % 2), np.uint32(int(z) + near % 2)
-        density += values[i, j, k] * (1 - abs(x - i)) * (1 - abs(y - j)) * (1 - abs(z - k))
-    return 1 / (1 + darkness * max(density - OWN, 0.0))
+def _crowding(grid: Density, point: Quad, normal: Quad) -> Quad:
+    values, (planes, rows, columns) = grid.values, grid.values.shape
+    place = (point - vector(grid.corner)) * (1 / grid.cell) + REACH * normal
+    if bits((place >= 0) & (place < quad(planes - 1, rows - 1, columns - 1 - SPARE, 1))) != 0b1111:
+        return floats(0)
+    cell = integers(place)
+    within, near = place - floats(cell), (cell[0] * rows + cell[1]) * columns + cell[2]
+    down, far = floats(within[1]), near + rows * columns
+    front = mix(load4(values, near), load4(values, near + columns), down)
+    line = mix(front, mix(load4(values, far), load4(values, far + columns), down), floats(within[0]))
+    return maximum(mix(floats(line[0]), floats(line[1]), floats(within[2])) - OWN, 0)

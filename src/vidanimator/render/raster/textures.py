@@ -9,6 +9,22 @@ from PIL import Image
 
 from vidanimator.model.mesh import BASE_COLOUR, EMISSIVE, TextureMap, linear_to_srgb, srgb_to_linear
 from vidanimator.render.raster.kernel import inner
+from vidanimator.render.raster.lanes import (
+    Quad,
+    bits,
+    block,
+    floats,
+    floor,
+    integers,
+    load4,
+    maximum,
+    minimum,
+    quad,
+    repeated,
+    shuffle,
+    where,
+)
+from vidanimator.render.raster.srgb import decoded
 
 MAX_SIDE = 2048  # texels; a larger image is drawn from a reduced copy
 CLAMP, MIRROR, REPEAT, NEAREST = 33071, 33648, 10497, 9728  # glTF's sampler values
@@ -23,23 +39,27 @@ MAP = np.dtype(
         ("nearest", "i8"),
         ("srgb", "i8"),
         ("uv_set", "i8"),
-        ("transform", "f8", (2, 3)),
+        ("transform", "f4", (3, 4)),  # its columns, as quads
         ("texels", "f8"),  # along one unit of UV
     ]
 )
 
+# Of a square of four texels: each one's side across and down, from a quad of (left, top, right, bottom).
+_across, _down, _twice = shuffle(0, 2, 0, 2), shuffle(1, 1, 3, 3), shuffle(0, 1, 0, 1)
+_first, _second, _third, _fourth = (shuffle(*range(start, start + 4)) for start in range(0, 16, 4))
+
 
 def pack_textures(maps: Sequence[TextureMap], images: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A MAP record for each map, a table of every level's (offset, width, height), and all the RGBA texels."""
+    """A MAP record for each map, a table of every level's (width, height, offset, 0), and all the RGBA texels."""
     records = np.zeros(len(maps), MAP)
-    levels, texels, offset = [(0, 1, 1)], [np.full((1, 4), 255, np.uint8)], 1
+    levels, texels, offset = [(1, 1, 0, 0)], [np.full((1, 4), 255, np.uint8)], 1
     chains: dict[tuple[int, bool], tuple[int, int]] = {}
     for index, texture in enumerate(maps):
         srgb = texture.slot in (BASE_COLOUR, EMISSIVE)
         if (texture.image, srgb) not in chains:
             first = len(levels)
             for level in _mipmaps(images[texture.image], srgb):
-                levels.append((offset, level.shape[1], level.shape[0]))
+                levels.append((level.shape[1], level.shape[0], offset, 0))
                 texels.append(level.reshape(-1, 4))
                 offset += len(texels[-1])
             chains[texture.image, srgb] = first, len(levels) - 1
@@ -53,10 +73,10 @@ def pack_textures(maps: Sequence[TextureMap], images: Sequence[bytes]) -> tuple[
             texture.sampler.get("magFilter") == NEAREST,
             srgb,
             uv_set,
-            transform,
-            math.sqrt(levels[first][1] * levels[first][2] * abs(np.linalg.det(transform[:, :2]))),
+            np.pad(transform.T, ((0, 0), (0, 2))),
+            math.sqrt(levels[first][0] * levels[first][1] * abs(np.linalg.det(transform[:, :2]))),
         )
-    return records, np.array(levels, np.int64), np.concatenate(texels)
+    return records, np.array(levels, np.int32), np.concatenate(texels)
 
 
 def _mipmaps(data: bytes, srgb: bool) -> list[np.ndarray]:
@@ -82,43 +102,36 @@ def _mipmaps(data: bytes, srgb: bool) -> list[np.ndarray]:
 
 
 @inner
-def _wrap(index: int, size: int, mode: int) -> int:
-    if 0 <= index < size:
-        return index
-    if mode == CLAMP:
-        return min(max(index, 0), size - 1)
-    if mode == MIRROR:
-        index %= 2 * size
-        return min(index, 2 * size - 1 - index)
-    return index % size
+def _wrapped(sides: Quad, size: Quad, across: int, down: int) -> Quad:
+    modes = quad(across, down, across, down)
+    period = where(modes == MIRROR, 2 * size, size)
+    within = sides - period * floor((sides + 0.5) / period)
+    within = where(modes == CLAMP, sides, where(within < size, within, period - 1 - within))
+    return minimum(maximum(within, 0), size - 1)
 
 
 @inner
-def sample(
-    texture: np.void, levels: np.ndarray, texels: np.ndarray, u: float, v: float, footprint: float
-) -> tuple[float, float, float, float]:
-    """Linear RGBA around (u, v), for a pixel that is `footprint` units of UV wide."""
-    matrix = texture["transform"]
-    u, v = matrix[0, 0] * u + matrix[0, 1] * v + matrix[0, 2], matrix[1, 0] * u + matrix[1, 1] * v + matrix[1, 2]
-    detail = min(math.log2(max(footprint * texture["texels"], 1.0)), texture["last"] - texture["first"])
-    finer = int(detail)
-    red = green = blue = alpha = 0.0
+def sample(texture: np.void, levels: np.ndarray, texels: np.ndarray, uv: Quad, footprint: float) -> Quad:
+    """Linear RGBA around the place in the first two lanes, for a pixel that is `footprint` units of UV wide."""
+    matrix, span = texture["transform"], footprint * texture["texels"]
+    uv = _twice(load4(matrix, 0) * uv[0] + load4(matrix, 4) * uv[1] + load4(matrix, 8))
+    detail = min(math.log2(span), texture["last"] - texture["first"]) if span > 1 else 0.0
+    finer, colour = int(detail), floats(0)
     for step in range(2 if detail > finer else 1):
-        share = detail - finer if step else 1 - (detail - finer)
-        level = texture["first"] + finer + step
-        width, height = levels[level, 1], levels[level, 2]
-        x, y = u * width - 0.5, v * height - 0.5
+        level = load4(levels, 4 * (texture["first"] + finer + step))
+        size = floats(_twice(level))
+        place = uv * size - 0.5
         if texture["nearest"] and detail == 0:
-            x, y = np.floor(x + 0.5), np.floor(y + 0.5)
-        left, top = math.floor(x), math.floor(y)
-        for down in range(2):
-            row = levels[level, 0] + width * _wrap(top + down, height, texture["wrap_v"])
-            for across in range(2):
-                texel = row + _wrap(left + across, width, texture["wrap_u"])
-                weight = share * (1 - abs(x - left - across)) * (1 - abs(y - top - down))
-                r, g, b = texels[texel, 0], texels[texel, 1], texels[texel, 2]
-                red += weight * (TO_LINEAR[r] if texture["srgb"] else r / 255)
-                green += weight * (TO_LINEAR[g] if texture["srgb"] else g / 255)
-                blue += weight * (TO_LINEAR[b] if texture["srgb"] else b / 255)
-                alpha += weight * texels[texel, 3] / 255
-    return red, green, blue, alpha
+            place = floor(place + 0.5)
+        sides, within = floor(place) + quad(0, 0, 1, 1), place - floor(place)
+        if bits((sides < 0) | (sides >= size)):
+            sides = _wrapped(sides, size, texture["wrap_u"], texture["wrap_v"])
+        at = integers(_down(sides)) * level[0] + integers(_across(sides)) + level[2]
+        found = block(
+            load4(texels, 4 * at[0]), load4(texels, 4 * at[1]), load4(texels, 4 * at[2]), load4(texels, 4 * at[3])
+        )
+        square, shares = floats(found) * (1 / 255), where(quad(0, 0, 1, 1) > 0, within, 1 - within)
+        square = (decoded(square) if texture["srgb"] else square) * repeated(_across(shares) * _down(shares))
+        share = detail - finer if step else 1 - (detail - finer)
+        colour += (_first(square) + _second(square) + _third(square) + _fourth(square)) * share
+    return colour

@@ -3,30 +3,35 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import float32, uint64
 
-from vidanimator.render.raster.coverage import (
-    SAMPLES,
-    Band,
-    Triangles,
-    dot,
-    line_of,
-    misses,
-    nearness_line,
-    span,
-    walls,
-)
+from vidanimator.render.raster.coverage import SAMPLE_X, SAMPLE_Y, SAMPLES, Band, rows_within
 from vidanimator.render.raster.kernel import inner, kernel
-
-MIXED = -1  # the owner of a pixel whose samples have several
+from vidanimator.render.raster.lanes import (
+    Quad,
+    bits,
+    doubles,
+    floats,
+    load4,
+    load16,
+    maximum,
+    minimum,
+    quad,
+    repeated,
+    store,
+    tiled,
+    where,
+)
+from vidanimator.render.raster.triangles import BLANK, FIRST, Triangles, plane_at, spans, walls
+from vidanimator.render.raster.vectors import pixel_means
 
 
 class Paint(NamedTuple):
     """A row for each of a frame's triangles."""
 
-    planes: np.ndarray  # (triangles, 4, 3): lines whose values at (x, y, 1) are red, green, blue and alpha, over depth
+    planes: np.ndarray  # like `Triangles.edges`, of red, green, blue and alpha over depth
     grounded: np.ndarray  # 1 where the triangle takes the floor's shadow, else 0
     dimming: np.ndarray  # how much full shadow takes from red, green, blue and transparency
+    lit: int  # the rows from `FIRST` up to this one are lit, not painted
 
 
 @kernel
@@ -36,93 +41,79 @@ def lay_planes(
     """Fill the planes of the triangles from `first` up to `last`, given the RGBA of their mesh's vertices."""
     for triangle in range(first, last):
         face = triangles.faces[triangle]
-        for channel in range(4):
-            for term in range(3):
-                total = 0.0
-                for corner in range(3):
-                    total += colours[faces[face, corner], channel] * triangles.edges[triangle, corner, term]
-                planes[triangle, channel, term] = total
+        a = doubles(load4(colours, 4 * faces[face, 0]))
+        b = doubles(load4(colours, 4 * faces[face, 1]))
+        c = doubles(load4(colours, 4 * faces[face, 2]))
+        for offset in range(12 * triangle, 12 * triangle + 12, 4):
+            weights = load4(triangles.edges, offset)
+            store(planes, offset, a * weights[0] + b * weights[1] + c * weights[2])
 
 
 @kernel
-def paint_whole_pixels(
-    triangles: Triangles, paint: Paint, lit: int, band: Band, dark: np.ndarray, whole: np.ndarray, light: np.ndarray
-) -> None:
-    """Fill `light` in each run of pixels that one painted triangle owns, and mark the rest in `whole`.
+def paint_band(paint: Paint, band: Band, dark: np.ndarray, light: np.ndarray, unfinished: np.ndarray) -> int:
+    """Fill `light` with the painted samples' share of each pixel: linear RGB times alpha, and alpha.
 
-    Triangles from 1 up to `lit` are not painted. `light` is (rows, 4, width): linear RGB times alpha, and alpha.
+    Lists in `unfinished` the pixels that also have lit samples, and gives their count.
     """
-    owners, width = band.owners, band.owners.shape[2]
-    for row in range(len(owners)):
-        for x in range(width):
-            owner, same = owners[row, 0, x], True
-            for sample in range(1, SAMPLES):
-                same &= owners[row, sample, x] == owner
-            whole[row, x] = owner if same & ((owner == 0) | (owner >= lit)) else np.int32(MIXED)
-        stop = uint64(0)
-        while stop < width:
-            start, owner = stop, whole[row, stop]
-            while stop < width and whole[row, stop] == owner:
-                stop += uint64(1)
-            if owner != MIXED:
-                _paint_run(triangles, paint, owner, band.top, row, start, stop, dark, light)
+    count, columns = 0, repeated(quad(0, 1, 2, 3))
+    black, dimming = tiled(quad(0, 0, 0, 1)), tiled(load4(paint.dimming, 0))
+    for row in range(len(band.owners)):
+        y = band.top + row
+        for x in range(0, band.width, 4):
+            pixel = row * band.owners.shape[1] + x
+            owners = load16(band.owners, SAMPLES * pixel)
+            owner, lit = owners[0], bits((owners >= FIRST) & (owners < paint.lit))
+            if bits(owners == owner) & ~lit == 0xFFFF:
+                colours = tiled(floats(plane_at(paint.planes, owner, x + 0.5, y + 0.5)))
+                colours += tiled(floats(load4(paint.planes, 12 * owner))) * columns
+                colours /= pixel_means(load16(band.nearness, SAMPLES * pixel))
+                shadow = repeated(load4(dark, pixel)) * paint.grounded[np.uint32(owner)]
+                store(light, 4 * pixel, colours + (black - colours) * dimming * shadow)
+                continue
+            for step in range(4):
+                colour = floats(0) if lit == 0xFFFF else _mixed(paint, band, dark, pixel + step, x + step, y)
+                store(light, 4 * (pixel + step), colour)
+                unfinished[np.uint64(count)] = pixel + step
+                count += lit >> SAMPLES * step & 0xF != 0
+    return count
 
 
 @inner
-def _paint_run(
-    triangles: Triangles,
-    paint: Paint,
-    owner: int,
-    top: int,
-    row: int,
-    start: int,
-    stop: int,
-    dark: np.ndarray,
-    light: np.ndarray,
-) -> None:
-    place, plane = (start + 0.5, top + row + 0.5, 1.0), nearness_line(triangles, owner)
-    near, nearer = float32(dot(plane, place)), float32(plane[0])
-    for channel in range(4):
-        line = line_of(paint.planes, owner, channel)
-        value, step = float32(dot(line, place)), float32(line[0])
-        dimming, shade = float32(paint.grounded[owner] * paint.dimming[channel]), float32(channel == 3)
-        for x in range(start, stop):
-            along = float32(np.int32(x - start))
-            plain = (value + step * along) / (near + nearer * along)
-            light[row, channel, x] = plain + (shade - plain) * dimming * dark[row, x]
+def _mixed(paint: Paint, band: Band, dark: np.ndarray, pixel: int, x: int, y: int) -> Quad:
+    owners, depths = load4(band.owners, SAMPLES * pixel), 1 / load4(band.nearness, SAMPLES * pixel)
+    owners = where((owners >= FIRST) & (owners < paint.lit), BLANK, owners)
+    light, shadow = floats(0), load4(dark, pixel)[0]
+    for sample in range(SAMPLES):
+        owner = owners[sample]
+        colour = floats(plane_at(paint.planes, owner, x + SAMPLE_X[sample], y + SAMPLE_Y[sample])) * depths[sample]
+        light += dimmed(paint, owner, colour, shadow)
+    return light * (1 / SAMPLES)
+
+
+@inner
+def dimmed(paint: Paint, owner: int, colour: Quad, shadow: float) -> Quad:
+    """In the floor's shadow, if its triangle takes that."""
+    return colour + (quad(0, 0, 0, 1) - colour) * load4(paint.dimming, 0) * (shadow * paint.grounded[np.uint32(owner)])
 
 
 @kernel
-def add_glows(triangles: Triangles, planes: np.ndarray, first: int, last: int, band: Band, image: np.ndarray) -> None:
-    """Blend sheer triangles, in their order, over the finished sRGB picture, as browsers do. Each has one colour."""
-    boxes, bottom = triangles.boxes, band.top + len(band.owners)
-    for triangle in range(first, last):
-        if misses(boxes, triangle, band.top, bottom):
-            continue
-        sides, plane, sheer = (
-            walls(triangles, triangle),
-            nearness_line(triangles, triangle),
-            line_of(planes, triangle, 3),
-        )
-        nearer, step = float32(plane[0]), float32(sheer[0])
-        for y in range(max(boxes[triangle, 1], band.top), min(boxes[triangle, 3], bottom)):
-            start, stop = span(sides, y + 0.5, 0.5, image.shape[1])
-            row, line, place = uint64(y - band.top), uint64(y), (start + 0.5, y + 0.5, 1.0)
-            base, value = float32(dot(plane, place)), float32(dot(sheer, place))
-            red = float32(255 * dot(line_of(planes, triangle, 0), place) / base)
-            green = float32(255 * dot(line_of(planes, triangle, 1), place) / base)
-            blue = float32(255 * dot(line_of(planes, triangle, 2), place) / base)
-            for x in range(start, stop):
-                along = float32(np.int32(x - start))
-                near, seen = base + nearer * along, float32(0)
-                for sample in range(SAMPLES):
-                    seen += float32(1 / SAMPLES) if near > band.nearness[row, sample, x] else float32(0)
-                alpha = seen * min(max((value + step * along) / near, float32(0)), float32(1))
-                image[line, x, 0] = _over(image[line, x, 0], red, alpha)
-                image[line, x, 1] = _over(image[line, x, 1], green, alpha)
-                image[line, x, 2] = _over(image[line, x, 2], blue, alpha)
-
-
-@inner
-def _over(under: int, colour: float, alpha: float) -> int:
-    return np.int32(float32(under) + (colour - float32(under)) * alpha + float32(0.5))  # type: ignore[return-value]
+def add_glows(triangles: Triangles, planes: np.ndarray, chosen: np.ndarray, band: Band, pixels: np.ndarray) -> None:
+    """Blend sheer triangles, in their order, over the band's sRGB pixels, as browsers do. Each has one colour."""
+    edges, columns, is_colour = triangles.edges, repeated(quad(0, 1, 2, 3)), tiled(quad(1, 1, 1, 0))
+    for triangle in chosen:
+        sides, (top, bottom) = walls(edges, triangle), rows_within(triangles, triangle, band)
+        nearer, step = edges[triangle, 0, 3], planes[triangle, 0, 3]
+        for y in range(top, bottom):
+            starts, stops = spans(sides, doubles(y + 0.5), doubles(0.5), band.width)
+            start, stop, line = starts[0], stops[0], (y - band.top) * pixels.shape[1]
+            base, value = (
+                plane_at(edges, triangle, start + 0.5, y + 0.5)[3],
+                plane_at(planes, triangle, start + 0.5, y + 0.5),
+            )
+            colour, along = tiled(floats(value * (255 / base))), columns
+            for offset in range(4 * (line + start), 4 * (line + stop), 16):
+                near, under = base + nearer * along, floats(load16(pixels, offset))
+                seen = pixel_means(where(near > load16(band.nearness, offset), 1, 0))
+                alpha = seen * is_colour * minimum(maximum((value[3] + step * along) / near, 0), 1)
+                store(pixels, offset, where(along < stop - start, under + (colour - under) * alpha + 0.5, under))
+                along += 4
