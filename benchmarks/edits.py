@@ -1,4 +1,7 @@
-"""Edits in the studio, each from the page's request until it holds the character's new animation, before polish."""
+"""Edits in the studio, each from the page's request until it holds the character's new animation, before polish.
+
+The page also works a drag out by itself. That is timed too, and `drags.py` measures how close it comes.
+"""
 
 import gc
 import tempfile
@@ -27,13 +30,18 @@ from vidanimator.transfer.geometric import transfer_motion
 REPEATS = 9
 PAUSE = 1.0  # seconds for which the user looks at one result before the next edit
 DENSE_SELECTION = 20_000  # vertices
-# From the release of a button to the frame after the one that draws another animation.
-WATCH = """() => {
+STEP = np.array([-20, 20])  # pixels by which a hand is dragged
+# From an event of the pointer to the frame after the one that draws the character in the page's own result ("own"),
+# or in another animation from the server.
+WATCH = """(own) => {
   const stage = document.querySelector("[data-animation]");
-  const pressed = new Promise((done) => addEventListener("pointerup", (event) => done(event.timeStamp), {once: true}));
-  const changed = new Promise((done) => new MutationObserver(done).observe(stage, {attributes: true}));
+  const next = (target, type) => new Promise((done) => target.addEventListener(type, done, {once: true}));
   const frame = () => new Promise(requestAnimationFrame);
-  window.took = changed.then(frame).then(frame).then(async () => performance.now() - await pressed);
+  const began = next(window, own ? "pointermove" : "pointerup");
+  const drawn = own
+    ? began.then(() => next(stage.querySelector("canvas"), "drawn"))
+    : new Promise((done) => new MutationObserver(done).observe(stage, {attributes: true})).then(frame);
+  window.took = drawn.then(frame).then(async () => performance.now() - (await began).timeStamp);
 }"""
 
 
@@ -66,23 +74,24 @@ def time_relabel(client: Client, character: Character, count: int, repeats: int 
     return time_edit(client, "weights", lambda n: {"character": key, "points": chosen[n], "part": "Spine1"}, repeats)
 
 
-def time_in_browser(client: Client) -> float:
-    times = []
-    with chromium() as browser:
-        tab = Tab(browser, client.address, "pose")
-        for repeat in range(REPEATS):
-            tab.settle()
-            tab.go_to_frame(20 + 25 * repeat)
-            tab.settle()
-            x, y = tab.handle("LeftHand")
-            tab.page.mouse.move(x, y)
-            tab.page.mouse.down()
-            tab.page.mouse.move(x - 20, y + 20)
-            tab.settle()
-            tab.page.evaluate(WATCH)
-            tab.page.mouse.up()
-            times.append(tab.page.evaluate("window.took") / 1000)
-    return float(np.median(times))
+def time_drags(tab: Tab) -> list[float]:
+    """The medians until the page's own result is drawn, and until the server's is."""
+
+    def watched(own: bool, act: Callable[[], None]) -> float:
+        tab.settle()
+        tab.page.evaluate(WATCH, own)
+        act()
+        return tab.page.evaluate("window.took") / 1000
+
+    times, mouse = [], tab.page.mouse
+    for repeat in range(REPEATS):
+        tab.settle()
+        tab.go_to_frame(20 + 25 * repeat)
+        tab.settle()
+        mouse.move(*(hand := np.array(tab.handle("LeftHand"))))
+        mouse.down()
+        times.append([watched(True, partial(mouse.move, *(hand + STEP))), watched(False, mouse.up)])
+    return np.median(times, axis=0).tolist()
 
 
 @contextmanager
@@ -113,7 +122,10 @@ def measure() -> str:
     with studio_with(character) as client:
         rows[f"Pose edit, {faces}"] = time_edit(client, "motion", patch)
         rows[f"Relabelling 500 vertices, {faces}"] = time_relabel(client, character, 500)
-        rows["From letting go of a hand until Chromium has drawn the result"] = time_in_browser(client)
+        with chromium() as browser:
+            own, served = time_drags(Tab(browser, client.address, "pose"))
+            rows["From moving a hand until Chromium has drawn the page's own result"] = own
+            rows["From letting go of a hand until Chromium has drawn the server's result"] = served
     with studio_with(dense := stand_upright(mascot(DENSE_FACES), "y", "z")) as client:
         name = f"Relabelling {DENSE_SELECTION:,} vertices, {len(dense.faces):,} faces"
         rows[name] = time_relabel(client, dense, DENSE_SELECTION, 3)

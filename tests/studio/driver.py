@@ -9,6 +9,8 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from tests.studio.drawn import HOOK, NEXT_FRAMES
+
 PATIENCE = 180_000  # milliseconds, so that a hang fails and a slow machine does not
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 FLAGS = ["--disable-quic", "--enable-unsafe-swiftshader"]  # WebGL, where there is no graphics card
@@ -38,6 +40,7 @@ class Tab:
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("request", lambda request: self.requests.append(request.url))
+        page.add_init_script(HOOK)
         page.goto(f"{address}#{view}")
 
     def go(self, view):
@@ -81,7 +84,7 @@ class Tab:
         """Until everything is saved, worked out, fetched and drawn."""
         expect(self.page.locator(".top .status")).to_have_text("Saved")
         expect(self.page.locator(".progress")).to_have_count(0)
-        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        self.page.evaluate(NEXT_FRAMES)
 
     @contextmanager
     def server_busy(self):

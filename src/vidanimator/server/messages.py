@@ -52,6 +52,13 @@ class ListedEdit(Message):
     patch: Patch
 
 
+class Glimpse(Message):
+    """Who a running detection has found in one frame."""
+
+    time: float  # seconds in the source file
+    people: list[list[list[float]]]  # the x and y of BlazePose's 33 landmarks, from 0 to 1
+
+
 class JobState(Message):
     status: Status
     stage: str | None
@@ -136,6 +143,7 @@ class State(Message):
     undo: str | None  # what it would undo
     redo: str | None
     jobs: dict[str, JobState]
+    glimpses: list[Glimpse]  # the latest few, while capture runs
     results: dict[str, str]  # each one's key
     outdated: list[str]  # the results that do not have the latest change yet
     staging: str  # changes when the Results view's preview does

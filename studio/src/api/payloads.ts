@@ -39,16 +39,6 @@ export function readMotion({ clip, yaw, confidence, in_video, expressions, expre
   };
 }
 
-/** Each bone's transform in one frame. */
-export function poseAt({ rotations, translations, parents, frames }: Clip, frame: number) {
-  const [first, count] = [Math.min(frame, frames - 1) * parents.length, parents.length];
-  return {
-    rotations: rotations.subarray(4 * first, 4 * (first + count)),
-    translations: translations.subarray(3 * first, 3 * (first + count)),
-  };
-}
-
-export type Pose = ReturnType<typeof poseAt>;
 export type Clip = ReturnType<typeof readClip>;
 export type Skinning = ReturnType<typeof readSkinning>;
 export type Shape = ReturnType<typeof readShape>;

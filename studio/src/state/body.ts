@@ -1,10 +1,12 @@
 // The body's parts: their names, and the colours that they have on both the human and the character.
 import { catalogue } from "../api/client";
+import type { Limb } from "../motion/limbs";
 
 export const JOINTS = catalogue.joints;
 /** The human's: those of the parts, and then the fingers'. */
 export const ALL_JOINTS = [...JOINTS, ...catalogue.fingers];
 export const HIPS = JOINTS.indexOf("Hips");
+export const HIP_HEIGHT = 3 * JOINTS.indexOf("LeftUpLeg") + 1; // its place in an array of the human's joints
 
 // Warm on the left and cool on the right, with light and dark taking turns along each limb.
 const COLOURS: Record<string, string> = {
@@ -48,3 +50,10 @@ export const handOf = (joint: number | null) => ALL_JOINTS[joint ?? -1]?.match(/
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 export const nameOf = (joint: number) => capitalised(catalogue.plain_names[joint]);
 export const sideOf = (joint: string) => joint.match(/^(Left|Right)/)?.[0].toLowerCase() ?? "middle";
+export const twinOf = (joint: string) => joint.replace(/^(Left|Right)/, (side) => (side === "Left" ? "Right" : "Left"));
+
+/** The limb that ends in this joint, if it is one that bends to reach. */
+export function limbOf(joint: number): Limb | null {
+  const hinge = catalogue.hinges[ALL_JOINTS[joint]];
+  return hinge ? { hinge, keepsFacing: ALL_JOINTS[joint].endsWith("Foot") } : null;
+}

@@ -1,17 +1,15 @@
-// The pose editor's choices, the pose that it shows, and the edits that its gestures become.
+// The pose editor's choices, and the edits that its gestures become.
 import { computed, signal } from "@preact/signals";
 import { Euler, MathUtils, Quaternion, type Vector3 } from "three";
 import { catalogue, type Triple } from "../api/client";
-import { type Pose, poseAt } from "../api/payloads";
-import { ALL_JOINTS } from "./body";
+import { ALL_JOINTS, limbOf } from "./body";
 import { frame, frameAt, goTo, span, timeOf } from "./clock";
 import { changeEdit, type Edit, editMotion, placeJoint } from "./commands";
-import { draft } from "./draft";
 import { edits } from "./project";
-import { motion } from "./results";
 
 export const LONGEST_FADE = 2; // seconds
 export const FADE_STEP = 0.05;
+export const STILL = 1e-4; // metres or radians: less than this is a click, not an edit
 
 export const joint = signal<number | null>(null);
 export const gizmo = signal<"rotate" | "translate">("rotate");
@@ -19,17 +17,10 @@ export const scope = signal<"moment" | "clip">("moment");
 export const blend = signal(0.25); // seconds
 export const stretch = signal<[number, number] | null>(null); // the seconds between which to interpolate
 
-export const posed = draft<{ frame: number; pose: Pose }>("human", () => motion.value?.key);
-/** The human's pose on the screen. */
-export const poseNow = computed(() => {
-  const own = posed.shown.value;
-  return own?.frame === frame.value ? own.pose : motion.value && poseAt(motion.value.clip, frame.value);
-});
-
 /** The joint that turns when this one is pulled. None turns for a joint that shares its parent. */
 export function lever(index: number): number | null {
-  const parents = motion.value?.clip.parents ?? [];
-  if (ALL_JOINTS[index] in catalogue.hinges) return parents[parents[index]];
+  const { parents } = catalogue;
+  if (limbOf(index)) return parents[parents[index]];
   return parents.filter((parent) => parent === parents[index]).length === 1 ? parents[index] : null;
 }
 
@@ -74,7 +65,8 @@ export function turnOf(degrees: Triple): Quaternion {
   return new Quaternion().setFromEuler(new Euler(...(degrees.map(MathUtils.degToRad) as Triple)));
 }
 
-function atThisMoment(index: number) {
+/** The joint, time and fade of an edit that is made now. */
+export function atThisMoment(index: number) {
   lastPulled.value = index === joint.value ? null : joint.value;
   return { joint: ALL_JOINTS[index], time: timeOf(frame.value), blend: keyHere.value?.patch.blend ?? blend.value };
 }

@@ -1,8 +1,8 @@
 // The pipeline's results, fetched as the server announces them.
 import { computed } from "@preact/signals";
 import { floats } from "../api/arrays";
-import { answer, api } from "../api/client";
-import { readClip, readMotion, readParts, readShape, readSkinning } from "../api/payloads";
+import { answer, api, type Schemas } from "../api/client";
+import { readClip, readMotion, readParts, readShape, readSkinning, type Skinning } from "../api/payloads";
 import { loadMeshes, release, type Surface } from "../three/meshes";
 import { project } from "./pending";
 import { options, results, takes } from "./project";
@@ -28,9 +28,14 @@ export const people = resource(
   },
 );
 
+const loadMotion = async (key: string) => ({ key, ...readMotion(await answer(api.GET("/api/motion/{key}", at(key)))) });
+
+/** The motion with no edits, which the pose editor needs between two keys. */
+export const captured = resource(() => (view.value === "pose" ? results.value.captured : undefined), loadMotion);
+
 export const motion = resource(
   () => (showingBefore.value ? undefined : results.value.human) ?? results.value.captured,
-  async (key) => ({ key, ...readMotion(await answer(api.GET("/api/motion/{key}", at(key)))) }),
+  loadMotion,
   () => results.value.captured,
 );
 
@@ -92,15 +97,24 @@ export const isStaged = computed(
   () => view.value === "results" && (takes.value.cast.length > 0 || options.value["scene.option"] === "video"),
 );
 
+let skinned: { text: string; skinning: Skinning } | undefined;
+
+/** The same object for as long as the bones and weights are the same, so that a pose edit builds no new figure. */
+function sameSkinning(skinning: Schemas["Skinning"], parents: number[]): Skinning {
+  const text = JSON.stringify([parents, skinning]);
+  if (skinned?.text !== text) skinned = { text, skinning: readSkinning(skinning) };
+  return skinned.skinning;
+}
+
 export const animation = resource(
   () => {
     const { staged, unedited, animation } = results.value;
     return isStaged.value ? staged : ((showingBefore.value ? unedited : undefined) ?? animation);
   },
   async (key) => {
-    const { clip, yaw, skinning, cut } = await answer(api.GET("/api/animation/{key}", at(key)));
+    const { clip, yaw, skinning, roles, hosts, cut } = await answer(api.GET("/api/animation/{key}", at(key)));
     const meshes = cut ? await partedMeshes(key, `${character()} ${cut}`) : null;
-    return { key, yaw, meshes, clip: readClip(clip), skinning: readSkinning(skinning) };
+    return { key, yaw, meshes, roles, hosts, clip: readClip(clip), skinning: sameSkinning(skinning, clip.parents) };
   },
   () => `${character()} ${isStaged.value}`,
 );

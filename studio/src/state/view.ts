@@ -22,3 +22,6 @@ export function complain(error: Error): void {
 export function mention(text: string): void {
   notice.value = { text, tone: "good" };
 }
+
+/** Whether the user has asked their system for less motion. Nothing then plays unasked. */
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

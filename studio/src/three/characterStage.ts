@@ -1,9 +1,12 @@
 // The textured character: at rest while it is being chosen, and then in motion.
 import { computed, effect, signal } from "@preact/signals";
-import { Box3, Group, Vector3 } from "three";
+import { Box3, Group, MathUtils, Vector3 } from "three";
+import { mixed } from "../motion/poses";
 import { characterFrame } from "../state/clock";
+import { characterPoses } from "../state/poses";
 import { animation, model } from "../state/results";
 import { view } from "../state/view";
+import { eased } from "./easing";
 import { Figure, modelVertices, travel } from "./figure";
 import { release } from "./meshes";
 import { Room } from "./room";
@@ -22,6 +25,12 @@ export const characterStage = once(() => {
     return model.value ? box.getSize(new Vector3()) : new Vector3(1, 1, 1);
   });
   const yaw = computed(() => moving.value?.yaw ?? 0);
+  const [skinning, parted] = [computed(() => moving.value?.skinning), computed(() => moving.value?.meshes)];
+  // A gesture shows at once. What the server makes of it, and then polish, are eased in.
+  const shown = eased(
+    computed(() => moving.value && characterPoses.value && { ...moving.value, ...characterPoses.value }),
+    (before, now) => Boolean(now && !now.isDraft && before?.skinning === now.skinning),
+  );
   viewport.scene.add(room);
 
   effect(() => {
@@ -32,18 +41,23 @@ export const characterStage = once(() => {
   effect(() => {
     viewport.redraw();
     if (!model.value) return;
-    if (!moving.value) {
+    const parents = moving.peek()?.clip.parents;
+    if (!skinning.value || !parents) {
       const still = new Group().add(...model.value.map((mesh) => Object.assign(mesh.clone(), { castShadow: true })));
       viewport.scene.add(still);
       return () => void still.removeFromParent();
     }
-    const { clip, skinning, key, meshes } = moving.value;
-    viewport.element.dataset.animation = key;
-    return new Figure(clip, meshes ?? model.value, skinning, modelVertices).show(viewport.scene, figure);
+    return new Figure(parents, parted.value ?? model.value, skinning.value, modelVertices).show(viewport.scene, figure);
   });
   effect(() => {
-    figure.value?.pose(characterFrame.value);
-    const [x, z] = figure.value ? travel(figure.value.clip, characterFrame.value) : [0, 0];
+    const [{ before, now, share }, at] = [shown.value, characterFrame.value];
+    let [x, z] = [0, 0];
+    if (now && figure.value?.bones.length === now.clip.parents.length) {
+      figure.value.assume(before ? mixed(before.poses(at), now.poses(at), share) : now.poses(at));
+      const [from, to] = [travel((before ?? now).clip, at), travel(now.clip, at)];
+      [x, z] = to.map((end, axis) => MathUtils.lerp(from[axis], end, share));
+      if (!now.isDraft && viewport.element.dataset.animation !== now.key) viewport.element.dataset.animation = now.key;
+    }
     room.place(x, z, Math.max(size.value.y, 0.6 * size.value.x, 0.6 * size.value.z));
     viewport.follow(x, z);
   });

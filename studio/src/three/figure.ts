@@ -1,9 +1,7 @@
 import type { Signal } from "@preact/signals";
 import {
-  Bone,
   BufferAttribute,
   BufferGeometry,
-  Group,
   type Material,
   Matrix4,
   type Scene,
@@ -11,7 +9,8 @@ import {
   SkinnedMesh,
   Vector3,
 } from "three";
-import { type Clip, type Pose, poseAt, type Skinning } from "../api/payloads";
+import type { Clip, Skinning } from "../api/payloads";
+import { Armature } from "../motion/armature";
 
 const TRAVEL_SMOOTHING = 0.7; // seconds on each side: a camera follows travel slower than this, and ignores sway
 
@@ -21,22 +20,19 @@ export interface Piece {
 }
 
 /** Meshes on bones, skinned by the graphics card. */
-export class Figure extends Group {
-  readonly bones: Bone[];
+export class Figure extends Armature {
   readonly meshes: SkinnedMesh[];
   private readonly skeleton: Skeleton;
 
   /** `vertexOf` gives a geometry's vertices their rows of `skinning`. The meshes have been scaled by `size`. */
   constructor(
-    readonly clip: Clip,
+    parents: number[],
     pieces: Piece[],
     skinning: Skinning,
     vertexOf: (geometry: BufferGeometry) => (index: number) => number,
     size = 1,
   ) {
-    super();
-    this.bones = clip.parents.map(() => new Bone());
-    for (const [index, parent] of clip.parents.entries()) (this.bones[parent] ?? this).add(this.bones[index]);
+    super(parents);
     const inverses = this.bones.map((_, i) => {
       const inverse = new Matrix4().fromArray(skinning.inverseBinds, 16 * i);
       return inverse.setPosition(new Vector3().setFromMatrixPosition(inverse).multiplyScalar(size));
@@ -51,26 +47,6 @@ export class Figure extends Group {
       return mesh;
     });
     this.add(...this.meshes);
-  }
-
-  pose(frame: number): void {
-    this.assume(poseAt(this.clip, frame));
-  }
-
-  assume({ rotations, translations }: Pose): void {
-    for (const [index, bone] of this.bones.entries()) {
-      bone.quaternion.fromArray(rotations, 4 * index);
-      bone.position.fromArray(translations, 3 * index);
-    }
-    this.updateMatrixWorld();
-  }
-
-  /** The pose that its bones have now. */
-  snapshot(): Pose {
-    return {
-      rotations: new Float32Array(this.bones.flatMap((bone) => [...bone.quaternion])),
-      translations: new Float32Array(this.bones.flatMap((bone) => [...bone.position])),
-    };
   }
 
   /** Enter the scene as its `current` figure. Gives the function that takes it out and frees it. */

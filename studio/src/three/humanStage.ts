@@ -1,10 +1,12 @@
 // The captured motion, on the human mesh.
 import { computed, effect, signal } from "@preact/signals";
 import { MeshPhongMaterial, Vector3 } from "three";
+import { catalogue } from "../api/client";
 import type { Clip } from "../api/payloads";
-import { JOINTS } from "../state/body";
+import { distance, type Pose } from "../motion/poses";
+import { HIP_HEIGHT } from "../state/body";
 import { frame } from "../state/clock";
-import { poseNow } from "../state/posing";
+import { poseNow } from "../state/poses";
 import { results } from "../state/project";
 import { humanBody, motion } from "../state/results";
 import { view } from "../state/view";
@@ -13,7 +15,7 @@ import { shapeGeometry } from "./meshes";
 import { Room } from "./room";
 import { once, Viewport } from "./viewport";
 
-const HIP_HEIGHT = 3 * JOINTS.indexOf("LeftUpLeg") + 1; // its place in an array of joints
+const UNSEEN = 0.002; // radians or metres: a pose that differs by less is not drawn again
 const RAISED_HAND = 1.24; // heights
 
 function highestJump({ translations, rest, parents }: Clip): number {
@@ -60,16 +62,23 @@ export const humanStage = once(() => {
     viewport.frame(new Vector3(0, 0.49 * top, 0), 0.95 * tall, 0.94 * top || 1);
   });
   effect(() => {
-    const [body, clip] = [humanBody.value, motion.value?.clip];
-    if (!body || !clip || !geometry.value) return;
+    const body = humanBody.value;
+    if (!body || !geometry.value) return;
     const pieces = [{ geometry: geometry.value, material }];
-    const made = new Figure(clip, pieces, body.skinning, () => (i) => i, height.value);
+    const made = new Figure(catalogue.parents, pieces, body.skinning, () => (i) => i, height.value);
     return made.show(viewport.scene, figure);
   });
+  let drawn: { figure: Figure; pose: Pose } | undefined;
   effect(() => {
+    const [shown, pose] = [figure.value, poseNow.value];
+    if (!shown || !pose) return;
+    shown.assume(pose);
+    if (drawn?.figure === shown && distance(drawn.pose, pose) < UNSEEN) return;
+    drawn = { figure: shown, pose };
     viewport.redraw();
-    if (!figure.value || !poseNow.value || !followed.value) return;
-    figure.value.assume(poseNow.value);
+  });
+  effect(() => {
+    if (!figure.value || !followed.value) return;
     const [x, z] = travel(followed.value.clip, frame.value);
     room.place(x, z, height.value);
     viewport.follow(x, z);

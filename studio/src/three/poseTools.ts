@@ -1,58 +1,58 @@
 // Posing the human by hand: a gizmo on the chosen joint, and joints that can be pulled.
 import { effect } from "@preact/signals";
-import { Quaternion, Vector3 } from "three";
-import { catalogue } from "../api/client";
-import type { Pose } from "../api/payloads";
-import { ALL_JOINTS, HIPS, handOf } from "../state/body";
-import { frame, playing } from "../state/clock";
-import { degreesOf, gizmo, joint, lever, place, posed, poseNow, reachTo, scope } from "../state/posing";
+import type { Vector3 } from "three";
+import { aim, placeOf, reach } from "../motion/limbs";
+import { type Pose, rotationOf, translationOf } from "../motion/poses";
+import { ALL_JOINTS, HIPS, handOf, limbOf } from "../state/body";
+import { playing } from "../state/clock";
+import { beginGesture } from "../state/gesture";
+import { releaseDraft } from "../state/poses";
+import { degreesOf, gizmo, joint, lever, place, reachTo, STILL, scope } from "../state/posing";
 import { showingBefore } from "../state/view";
 import type { Figure } from "./figure";
 import { makeGizmo } from "./gizmo";
 import { Handles } from "./handles";
 import { humanStage } from "./humanStage";
-import { aim, placeOf, reach } from "./limbs";
-
-const STILL = 1e-4; // metres or radians: less than this is a click, not an edit
-
-const reaches = (index: number) => ALL_JOINTS[index] in catalogue.hinges && scope.value === "moment";
 
 /** Fingers have dots only while one of their hand's is chosen, since they would cover the wrist's. */
 const isShown = (index: number) => !handOf(index) || handOf(index) === handOf(joint.value);
 
-function pull(figure: Figure, index: number, target: Vector3): void {
-  const [bone, turned] = [figure.bones[index], lever(index)];
-  if (index === HIPS) bone.position.copy(target);
-  else if (reaches(index)) reach(bone, target, catalogue.hinges[ALL_JOINTS[index]], ALL_JOINTS[index].endsWith("Foot"));
-  else if (turned !== null) aim(figure.bones[turned], bone, target);
+/** The limb that bends when this joint is pulled. */
+const reached = (index: number) => (scope.value === "moment" ? limbOf(index) : null);
+
+/** The joint whose edit a pull on this one is. */
+const edited = (index: number) => (index === HIPS || reached(index) ? index : (lever(index) ?? index));
+
+function pull({ bones }: Figure, index: number, target: Vector3): void {
+  const limb = reached(index);
+  if (index === HIPS) bones[index].position.copy(target);
+  else if (limb) reach(bones[index], target, limb);
+  else if (edited(index) !== index) aim(bones[edited(index)], bones[index], target);
 }
 
 /** Save where a bone is, if that is not where the gesture found it. */
-function save({ bones }: Figure, index: number, before: Pose): void {
-  const { position, quaternion } = bones[index];
-  const [turn, was] = [quaternion.clone().normalize(), new Quaternion().fromArray(before.rotations, 4 * index)];
-  if (position.distanceTo(new Vector3().fromArray(before.translations, 3 * index)) > STILL) {
-    place(index, { translation: position.toArray() });
-  } else if (turn.angleTo(was.normalize()) > STILL) place(index, { rotation: degreesOf(turn) });
+function save({ bones }: Figure, index: number, from: Pose): void {
+  const [position, turn] = [bones[index].position, bones[index].quaternion.clone().normalize()];
+  if (position.distanceTo(translationOf(from, index)) > STILL) place(index, { translation: position.toArray() });
+  else if (turn.angleTo(rotationOf(from, index)) > STILL) place(index, { rotation: degreesOf(turn) });
 }
 
-function drop(figure: Figure, index: number, before: Pose): void {
-  if (reaches(index)) reachTo(index, figure.bones[HIPS].worldToLocal(placeOf(figure.bones[index])));
-  else save(figure, index === HIPS ? index : (lever(index) ?? index), before);
+function drop(figure: Figure, index: number, from: Pose): void {
+  if (reached(index)) reachTo(index, figure.bones[HIPS].worldToLocal(placeOf(figure.bones[index])));
+  else save(figure, edited(index), from);
 }
 
 /** Put the tools on the human. Gives the function that takes them off. */
 export function attachPoseTools(): () => void {
   const { viewport, figure } = humanStage();
-  let before: Pose | null = null; // as the gesture found it
+  let gesture: ReturnType<typeof beginGesture> = null;
   const begin = () => {
     playing.value = false;
-    before = poseNow.value;
+    gesture = beginGesture();
   };
-  const hold = () => figure.value && posed.hold({ frame: frame.value, pose: figure.value.snapshot() });
-  const finish = (commit: (figure: Figure, before: Pose) => unknown) => {
-    if (figure.value && before) commit(figure.value, before);
-    posed.release();
+  const finish = (commit: (figure: Figure, from: Pose) => unknown) => {
+    if (figure.value && gesture) commit(figure.value, gesture.from);
+    releaseDraft();
   };
 
   const handles = new Handles(viewport, ALL_JOINTS, {
@@ -60,7 +60,7 @@ export function attachPoseTools(): () => void {
       figure.value && !showingBefore.value
         ? {
             positions: figure.value.bones.map(placeOf),
-            parents: figure.value.clip.parents.map((parent, index) => (isShown(index) ? parent : -1)),
+            parents: figure.value.parents.map((parent, index) => (isShown(index) ? parent : -1)),
           }
         : null,
     pick: (index) => {
@@ -68,12 +68,11 @@ export function attachPoseTools(): () => void {
       joint.value = index;
     },
     pull: (index, target) => {
-      if (!figure.value || !before) return;
-      figure.value.assume(before);
-      pull(figure.value, index, target);
-      hold();
+      if (!figure.value || !gesture) return;
+      pull(figure.value.assume(gesture.from), index, target);
+      gesture.show(edited(index), figure.value.snapshot(), Boolean(reached(index)));
     },
-    drop: (index) => finish((figure, before) => drop(figure, index, before)),
+    drop: (index) => finish((figure, from) => drop(figure, index, from)),
   });
 
   const controls = makeGizmo(viewport);
@@ -82,10 +81,12 @@ export function attachPoseTools(): () => void {
     viewport.orbit.enabled = false;
     begin();
   });
-  controls.addEventListener("objectChange", hold);
+  controls.addEventListener("objectChange", () => {
+    if (figure.value && joint.value !== null) gesture?.show(joint.value, figure.value.snapshot());
+  });
   controls.addEventListener("mouseUp", () => {
     viewport.orbit.enabled = true;
-    finish((figure, before) => joint.value !== null && save(figure, joint.value, before));
+    finish((figure, from) => joint.value !== null && save(figure, joint.value, from));
   });
   viewport.scene.add(controls.getHelper());
 
@@ -98,13 +99,13 @@ export function attachPoseTools(): () => void {
       button.hidden = !isShown(index);
       button.classList.toggle("small", Boolean(handOf(index)));
       button.classList.toggle("chosen", index === joint.value);
-      button.classList.toggle("large", ALL_JOINTS[index] in catalogue.hinges);
+      button.classList.toggle("large", Boolean(limbOf(index)));
     }
     viewport.redraw();
   });
   return () => {
     stop();
-    posed.release();
+    releaseDraft();
     handles.remove();
     controls.getHelper().removeFromParent();
     controls.dispose();

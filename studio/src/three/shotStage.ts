@@ -16,6 +16,7 @@ import {
 } from "three";
 import { floats } from "../api/arrays";
 import { answer, api } from "../api/client";
+import { posesOf } from "../motion/poses";
 import { characterFrame } from "../state/clock";
 import { results } from "../state/project";
 import { resource } from "../state/resource";
@@ -113,14 +114,15 @@ export const shotStage = once(() => {
     if (!shot.value || !model.value || !animation.value) return;
     const { clip, skinning, meshes } = animation.value;
     const pieces = dressed(meshes ?? model.value, shot.value.look, shot.value.size);
-    return new Figure(clip, pieces, skinning, modelVertices).show(scene, figure);
+    return new Figure(clip.parents, pieces, skinning, modelVertices).show(scene, figure);
   });
   effect(() => {
     viewport.redraw();
-    if (!shot.value || !figure.value) return;
+    const clip = animation.value?.clip;
+    if (!shot.value || !figure.value || clip?.parents.length !== figure.value.bones.length) return;
     const at = Math.min(characterFrame.value, shot.value.eyes.length - 1);
-    const [x, z] = travel(figure.value.clip, at);
-    figure.value.pose(at);
+    const [x, z] = travel(clip, at);
+    figure.value.assume(posesOf(clip)(at));
     lights.value?.position.set(x, 0, z);
     camera.position.fromArray(shot.value.eyes[at]);
     camera.up.fromArray(shot.value.ups[at]);

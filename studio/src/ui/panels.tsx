@@ -8,7 +8,8 @@ import { humanStage } from "../three/humanStage";
 import type { Viewport } from "../three/viewport";
 import { Button } from "./controls";
 import { Host, Panel } from "./Panel";
-import { SkeletonOverlay, VideoPicture } from "./VideoPicture";
+import { CapturedSkeleton } from "./Skeletons";
+import { VideoPicture } from "./VideoPicture";
 import { Waiting } from "./Waiting";
 
 const TURN = Math.PI / 6;
@@ -46,7 +47,7 @@ export function VideoPanel({ skeleton = false }) {
   );
   return (
     <Panel title="Video" tools={tools}>
-      <VideoPicture>{skeleton && skeletonShown.value && <SkeletonOverlay />}</VideoPicture>
+      <VideoPicture>{skeleton && skeletonShown.value && <CapturedSkeleton />}</VideoPicture>
     </Panel>
   );
 }

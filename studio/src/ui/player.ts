@@ -1,8 +1,11 @@
 // The source video: one element for all views, kept in step with the clock.
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { frame, jumps, lead, playing, rate, timeOf } from "../state/clock";
+import { reached } from "../state/glimpses";
 import { startJob } from "../state/jobs";
 import { results, source } from "../state/project";
+import { prefersStillness } from "../state/view";
+import { follow } from "./following";
 
 const INTO_FRAME = 0.004; // seconds: at a frame's very start, rounding could show the one before
 
@@ -13,6 +16,12 @@ const pictured = signal<number | null>(null); // the time of the last picture, w
 /** What is drawn over the video goes by this, or it would run ahead during a scrub. */
 export const videoTime = computed(() => pictured.value ?? timeOf(frame.value));
 const undecodable = signal<string | null>(null); // the key of a source that this browser cannot play
+
+const isCapturing = computed(() => reached.value !== null);
+const interrupted = signal(false); // whether the user has played or scrubbed since this capture began
+const following = computed(
+  () => isCapturing.value && onShow.value && !playing.value && !interrupted.value && !prefersStillness(),
+);
 
 export const address = computed(() => {
   if (!source.value?.aspect) return null;
@@ -29,13 +38,14 @@ function askForCopy(): void {
 /** One seek at a time, or scrubbing would never show a frame. */
 function catchUp(): void {
   const wanted = timeOf(frame.value) + INTO_FRAME;
-  if (!player.readyState || player.seeking) return;
+  if (!player.readyState || player.seeking || following.value) return;
   const behind = Math.abs(player.currentTime - Math.min(wanted, player.duration)) > INTO_FRAME / 2;
   pictured.value = behind ? player.currentTime : null;
   if (behind) player.currentTime = wanted;
 }
 
 function sync(): void {
+  if (following.value) return;
   if (playing.value || !player.readyState) pictured.value = null;
   if (playing.value && player.readyState) player.currentTime = timeOf(frame.value) + INTO_FRAME;
   else catchUp();
@@ -58,10 +68,26 @@ effect(() => {
   player.playbackRate = player.defaultPlaybackRate = rate.value; // a new source starts at the default
 });
 effect(() => {
-  player.muted = muted.value;
+  player.muted = muted.value || following.value;
+});
+jumps.subscribe(() => {
+  interrupted.value = isCapturing.value;
+});
+isCapturing.subscribe(() => {
+  interrupted.value = false;
 });
 effect(() => {
-  const [going, shown] = [playing.value, onShow.value, jumps.value];
+  if (!following.value) return;
+  return follow(
+    player,
+    () => reached.peek() ?? 0,
+    (time) => {
+      pictured.value = time;
+    },
+  );
+});
+effect(() => {
+  const [going, shown] = [playing.value, onShow.value, jumps.value, following.value];
   if (shown && !going) frame.value; // a paused video follows every change of frame
   untracked(sync);
 });

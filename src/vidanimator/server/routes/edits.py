@@ -134,8 +134,7 @@ def _index(studio: Studio, edit: str) -> int:
 
 
 def _editor(studio: Studio, character: str | None = None) -> RigEditor:
-    with studio.news:
-        results = studio.results
+    results = studio.results
     if "rig" not in results or character not in (None, results["character"].key):
         raise HTTPException(409, "The character has changed; try again once it shows.")
     return RigEditor(results["character"].load(), results["rig"].load(), studio.document.folder)

@@ -76,6 +76,8 @@ class CharacterMotion(Message):
     clip: Take
     yaw: float  # degrees, from which the renderer films it unless told otherwise
     skinning: Skinning
+    roles: list[str | None]  # of the first character's bones: the human joint that drives each
+    hosts: list[int]  # and the bone that carries each, or -1
     cut: str | None  # names the mesh that the skinning is for, where that is not the character's own
 
 
@@ -141,7 +143,9 @@ def character_motion(performance: Performance, scene: SceneSettings, is_changed:
     is_cut = any(actor.origins is not None and np.bincount(actor.origins).max() > 1 for actor in performance.actors)
     cut = digest_json([mesh_digest(actor.mesh) for actor in performance.actors]) if is_cut or is_changed else None
     take, yaw = _take(performance.take()), usual_yaw(performance, scene)
-    return CharacterMotion(clip=take, yaw=yaw, skinning=_skinning(skins), cut=cut)
+    skeleton = performance.lead().skeleton
+    roles, hosts = list(skeleton.roles), list(skeleton.hosts or skeleton.parents)
+    return CharacterMotion(clip=take, yaw=yaw, skinning=_skinning(skins), roles=roles, hosts=hosts, cut=cut)
 
 
 def standing(character: Character) -> Standing:

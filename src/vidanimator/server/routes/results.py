@@ -13,7 +13,7 @@ from vidanimator.conf.schema.project import OUTPUT_FILES
 from vidanimator.formats.mesh.pieces import merge
 from vidanimator.render.settings import SceneSettings
 from vidanimator.server.routes import payloads
-from vidanimator.server.routes.access import Open, offered
+from vidanimator.server.routes.access import Open, offered, offered_file
 from vidanimator.server.session.studio import Studio
 from vidanimator.tasks.preview import PREVIEW_FILE
 
@@ -38,7 +38,7 @@ def source(studio: Open, key: str) -> FileResponse:
 
 @routes.get("/preview/{key}")
 def preview(studio: Open, key: str) -> FileResponse:
-    return FileResponse(offered(studio, key, "preview").folder / PREVIEW_FILE, media_type=MP4)
+    return FileResponse(offered_file(studio, key, "preview", PREVIEW_FILE), media_type=MP4)
 
 
 @routes.get("/people/{key}")
@@ -112,11 +112,10 @@ def standing(studio: Open, key: str) -> payloads.Standing:
 def download(studio: Open, output: str, key: str) -> FileResponse:
     if output not in OUTPUT_FILES:
         raise HTTPException(404, "There is no such format.")
-    entry = offered(studio, key, output)
+    file = offered_file(studio, key, output, OUTPUT_FILES[output])
     studio.refresh()
-    if studio.results.get(output) != entry:
+    if studio.results.get(output) != offered(studio, key, output):
         raise HTTPException(409, "The project or one of its files has changed since; ask for the download again.")
-    file = entry.folder / OUTPUT_FILES[output]
     if file.is_file():
         return FileResponse(file, filename=file.name)
     folder = Path(tempfile.mkdtemp(dir=studio.store.scratch))

@@ -13,7 +13,7 @@ from vidanimator.render.looks import Look
 from vidanimator.render.settings import IMAGE_SUFFIXES
 from vidanimator.server.messages import Message
 from vidanimator.server.routes import payloads
-from vidanimator.server.routes.access import Open, offered
+from vidanimator.server.routes.access import Open, offered, offered_file
 from vidanimator.server.routes.results import MP4, glb_reply
 from vidanimator.server.session.studio import Studio
 from vidanimator.tasks.render import PLATE_FILE
@@ -66,7 +66,7 @@ def backdrop(studio: Open, staging: str) -> FileResponse:
 
 @routes.get("/plate/{key}")
 def plate(studio: Open, key: str) -> FileResponse:
-    return FileResponse(offered(studio, key, "plate").folder / PLATE_FILE, media_type=MP4)
+    return FileResponse(offered_file(studio, key, "plate", PLATE_FILE), media_type=MP4)
 
 
 def _is_image(suffix: str) -> bool:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from vidanimator.conf.schema.project import Project
 from vidanimator.engine.store.digests import digest_json
-from vidanimator.engine.store.entries import Entry
 from vidanimator.engine.store.lease import Lease
 from vidanimator.server.messages import Source
 from vidanimator.server.session import work
+from vidanimator.server.session.interim import Result
 from vidanimator.server.session.jobs import Hold, Job, Work
 
 UNASKED_CAPTURE = 30.0  # seconds: a longer clip is not captured until the user, who may want to trim it, says so
@@ -30,7 +30,7 @@ class JobBoard:
         self._movies: list[str] = kept.get("movies", [])  # digests of the projects that were rendered
 
     @property
-    def results(self) -> dict[str, Entry]:
+    def results(self) -> dict[str, Result]:
         return {name: entry for job in self.jobs.values() for name, entry in job.results.items()}
 
     def start(self, name: str, project: Project, whole: Project, source: Source | None) -> None:
@@ -106,7 +106,8 @@ class JobBoard:
         self, name: str, goal: object, run: Work | None = None, waits: bool = False, last: Job | None = None
     ) -> None:
         if name in self.jobs and not self.jobs[name].is_current(goal):
-            self.jobs.pop(name).close()
+            old = self.jobs.pop(name)
+            old.stop("dropped") if old is last and goal else old.close()
         if name not in self.jobs and goal and run:
             hold: Hold | None = "cancelled" if name in self._cancelled else "waiting" if waits else None
             self._launch(name, goal, run, hold, last)

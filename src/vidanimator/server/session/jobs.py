@@ -3,6 +3,7 @@
 import threading
 import time
 import traceback
+from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,6 +13,8 @@ from vidanimator.engine.run import Run, Stopped, Watcher
 from vidanimator.engine.store.entries import Entry
 from vidanimator.engine.store.lease import open_store
 from vidanimator.errors import InputError
+from vidanimator.reporting import Points
+from vidanimator.server.session.interim import Polished, Result
 
 Hold = Literal["waiting", "cancelled"]  # why a job may only look for its results in the store
 Status = Literal["running", "done", "failed", "dropped"] | Hold
@@ -19,6 +22,7 @@ Faults = dict[object, str]  # why each of some patches cannot apply
 Work = Callable[["Job"], None]
 OWN_FAULT = "VidAnimator met a fault of its own; the terminal has the details."
 REPORT_EVERY = 0.25  # seconds between two reports of progress
+KEPT_GLIMPSES = 24  # more than come between two reports
 
 
 class Job(Watcher):
@@ -27,9 +31,11 @@ class Job(Watcher):
     def __init__(self, goal: object, work: Work, store: Path, changed: Callable[[], None], hold: Hold | None) -> None:
         self.goal, self.work, self.hold = goal, work, hold
         self.status: Status = "cancelled" if hold == "cancelled" else "running"
-        self.results: dict[str, Entry] = {}
+        self.results: dict[str, Result] = {}
         self.outdated: set[str] = set()  # the results that are still those of the job before it
         self.faults: Faults = {}
+        self.polished: Polished | None = None  # the latest, which may be that of a job before it
+        self.glimpses: deque[tuple[float, Points]] = deque(maxlen=KEPT_GLIMPSES)  # the latest, while it runs
         self.error: str | None = None
         self.stage: str | None = None
         self.fraction: float | None = None
@@ -39,10 +45,12 @@ class Job(Watcher):
         self._changed, self._reported = changed, time.monotonic()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
+        self._last: Job | None = None
 
     def start(self, last: "Job | None" = None) -> None:
-        """What `last` had found stays on show until this one has its own."""
+        """What `last` had found stays on show until this one has its own, and it closes `last` when it ends."""
         if last:
+            self._last, self.polished = last, last.polished
             self.results, self.outdated, self.faults = last.results, set(last.results), dict(last.faults)
         self._thread.start()
 
@@ -70,7 +78,7 @@ class Job(Watcher):
         self.stop("dropped")
         threading.Thread(target=release, daemon=True).start()
 
-    def show(self, **results: Entry) -> None:
+    def show(self, **results: Result) -> None:
         if self.results | results != self.results or self.outdated & results.keys():
             self.results, self.outdated = self.results | results, self.outdated - results.keys()
             self._changed()
@@ -86,6 +94,9 @@ class Job(Watcher):
     def progress(self, stage: str, done: int, total: int) -> None:
         self.stage, self.fraction = stage, done / max(total, 1)
         self._report()
+
+    def glimpse(self, time: float, points: Points) -> None:
+        self.glimpses.append((time, points))
 
     def found(self, task: str, entry: Entry) -> None:
         if task in self.follows:
@@ -110,4 +121,8 @@ class Job(Watcher):
             status, error = "failed", OWN_FAULT
         if not self._stopping.is_set():
             self.error, self.status = error, status
+        self.glimpses.clear()
         self._changed()
+        if last := self._last:
+            self._last = None
+            last.close()

@@ -4,13 +4,17 @@ import os
 from operator import attrgetter
 from pathlib import Path
 
+import numpy as np
+
 from vidanimator.conf.schema.readers import AUTO
 from vidanimator.engine.store.digests import digest_json
-from vidanimator.server.messages import SETTABLE, JobState, Options, State
+from vidanimator.server.messages import SETTABLE, Glimpse, JobState, Options, State
 from vidanimator.server.session.jobs import Job
 from vidanimator.server.session.listing import list_edits
 from vidanimator.server.session.studio import Studio
 from vidanimator.server.session.wording import for_the_page
+
+DECIMALS = 4  # of a share of the picture
 
 
 def describe(studio: Studio) -> State:
@@ -37,6 +41,7 @@ def describe(studio: Studio) -> State:
             undo=studio.draft.undo_label,
             redo=document.future[-1][0] if document.future and not studio.draft.trials else None,
             jobs={name: _job(job, document.folder) for name, job in jobs.items()},
+            glimpses=_glimpses(jobs.get("capture")),
             results={name: entry.key for name, entry in studio.results.items()},
             outdated=sorted(name for job in jobs.values() if job.status == "running" for name in job.outdated),
             staging=digest_json(repr([project.scene, project.camera, project.render, project.video])),
@@ -52,3 +57,8 @@ def _job(job: Job, folder: Path) -> JobState:
         error=job.error and for_the_page(job.error, folder),
         warnings=list(filter(None, warnings)),
     )
+
+
+def _glimpses(job: Job | None) -> list[Glimpse]:
+    seen = job.glimpses.copy() if job and job.status == "running" else ()
+    return [Glimpse(time=time, people=np.nan_to_num(people).round(DECIMALS).tolist()) for time, people in seen]

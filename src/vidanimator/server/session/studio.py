@@ -9,13 +9,13 @@ from contextlib import contextmanager, suppress
 from vidanimator.capture.choice import Spot
 from vidanimator.conf.schema.project import Project
 from vidanimator.engine.store.digests import digest_json
-from vidanimator.engine.store.entries import Entry
 from vidanimator.engine.store.lease import Lease
 from vidanimator.errors import InputError
 from vidanimator.server.messages import Notice, Source
 from vidanimator.server.session.board import JobBoard
 from vidanimator.server.session.document import Document
 from vidanimator.server.session.draft import Draft
+from vidanimator.server.session.interim import Result
 from vidanimator.server.session.listing import EditNames
 from vidanimator.server.session.source import describe_source
 from vidanimator.server.session.trials import JOBS, Slot
@@ -28,7 +28,7 @@ class Studio:
     def __init__(self, document: Document, store: Lease) -> None:
         self.document, self.draft, self.store = document, Draft(document), store
         self.board, self.names = JobBoard(document.file, store, self._announce), EditNames()
-        self.offered: dict[tuple[str, str], Entry] = {}  # every result that a page was told of, by name and key
+        self.offered: dict[tuple[str, str], Result] = {}  # every result that a page was told of, by name and key
         self.problem: str | None = None  # with the project file
         self.notice: Notice | None = None  # of what the last change could not do
         self.epoch, self.revision = uuid.uuid4().hex, 0
@@ -48,8 +48,9 @@ class Studio:
         return None
 
     @property
-    def results(self) -> dict[str, Entry]:
-        return self.board.results
+    def results(self) -> dict[str, Result]:
+        with self.news:
+            return self.board.results
 
     @contextmanager
     def editing(self) -> Iterator[Draft]:

@@ -12,6 +12,7 @@ from vidanimator.project.agreement import check_together
 from vidanimator.runs.flows import capture_part, complete, rig_part, run_animate, run_capture, run_rig
 from vidanimator.runs.project import check_project
 from vidanimator.server.session.faults import skipping_faults
+from vidanimator.server.session.interim import Interim, Polished, prepare
 from vidanimator.server.session.jobs import Job
 from vidanimator.tasks.preview import preview
 
@@ -107,28 +108,39 @@ def edit(job: Job, project: Project, has_motion: bool, has_rig: bool) -> None:
 
 def _edit(job: Job, project: Project, has_motion: bool, has_rig: bool) -> None:
     """The graph of the flow `animate`, outside Prefect, which takes longer to begin a run than an edit does."""
+    plain = replace(project, patches=())
+
+    def show_polished(found: Outputs) -> None:
+        job.polished = Polished(plain, found["transferred"], found["animation"])
+        job.show(animation=found["animation"])
+        prepare(found["actor"], job.polished)
 
     def flow() -> Outputs:
-        from vidanimator.flows.animate import submit_character, submit_human, submit_performance
+        from vidanimator.flows.animate import submit_character, submit_human, submit_performance, submit_transfer
 
+        found: Outputs = {}
         if has_motion:  # patches act before the playback options, so that is the motion on which they are made
-            job.show(human=submit_human(replace(project, motion=MotionConfig(project.motion.fps))).clip.entry)
+            found |= collect(human=submit_human(replace(project, motion=MotionConfig(project.motion.fps))).clip)
         if has_rig:
             rigged = submit_character(project)
-            job.show(rig=rigged.rig.entry, actor=rigged.actor.entry)
+            found |= collect(rig=rigged.rig, actor=rigged.actor)
+        job.show(**found)
         if has_motion and has_rig:  # first what the user is waiting to see, then polish, then the unedited animation
             human = submit_human(project).clip
-            rough = replace(project.polish, feet=False, floor=False, arms=False, touch=False, sway=0)
-            job.show(animation=submit_performance(replace(project, polish=rough), human, rigged.actor).entry)
+            found |= collect(transferred=submit_transfer(project, human, rigged.actor))
+            last = job.polished if job.polished and job.polished.settings == plain else None
+            job.show(animation=Interim(found["actor"], found["transferred"], last))
             job.rest(POLISH_DELAY)
-            job.show(animation=submit_performance(project, human, rigged.actor).entry)
-            plain = replace(project, patches=())
-            job.show(unedited=submit_performance(plain, submit_human(plain).clip, submit_character(plain).actor).entry)
-        return job.results
+            show_polished(found := found | collect(animation=submit_performance(project, human, rigged.actor)))
+            unedited = submit_performance(plain, submit_human(plain).clip, submit_character(plain).actor)
+            found |= collect(unedited=unedited)
+        return found
 
     if has_rig:
         checks.check_character(project)
-    job.show(**complete(job.run, run_key("edit", project, has_motion, has_rig), flow, project, False, False))
+    job.show(**(found := complete(job.run, run_key("edit", project, has_motion, has_rig), flow, project, False, False)))
+    if "transferred" in found:  # also if the store had it all, and the flow did not run
+        show_polished(found)
 
 
 def export(job: Job, project: Project) -> None:

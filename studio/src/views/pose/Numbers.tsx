@@ -1,8 +1,10 @@
 import { useRef } from "preact/hooks";
-import { Quaternion } from "three";
+import { Vector3 } from "three";
 import type { Triple } from "../../api/client";
-import { frame } from "../../state/clock";
-import { degreesOf, place, posed, poseNow, rounded, turnOf } from "../../state/posing";
+import { rotationOf, translationOf, withBone } from "../../motion/poses";
+import { beginGesture } from "../../state/gesture";
+import { poseNow, releaseDraft } from "../../state/poses";
+import { degreesOf, place, rounded, turnOf } from "../../state/posing";
 import { motion } from "../../state/results";
 import { NumberInput } from "../../ui/NumberInput";
 
@@ -46,18 +48,16 @@ export function Numbers({ joint }: { joint: number }) {
   if (!motion.value || !poseNow.value) return null;
   const [{ rest, parents }, pose] = [motion.value.clip, poseNow.value];
   const usual = AXES.map((_, axis) => rest[3 * joint + axis] - (rest[3 * parents[joint] + axis] ?? 0));
-  const turn = new Quaternion().fromArray(pose.rotations, 4 * joint).normalize();
+  const turn = rotationOf(pose, joint);
   const shift = usual.map((metres, axis) => CENTIMETRES * (pose.translations[3 * joint + axis] - metres)) as Triple;
 
   const enter = (to: Parameters<typeof place>[1]) => {
-    const now = { rotations: pose.rotations.slice(), translations: pose.translations.slice() };
-    if ("rotation" in to) {
-      typed.current = to.rotation;
-      turnOf(to.rotation).toArray(now.rotations, 4 * joint);
-    } else now.translations.set(to.translation, 3 * joint);
-    posed.hold({ frame: frame.value, pose: now });
+    if ("rotation" in to) typed.current = to.rotation;
+    const rotation = "rotation" in to ? turnOf(to.rotation) : turn;
+    const translation = "translation" in to ? new Vector3(...to.translation) : translationOf(pose, joint);
+    beginGesture()?.show(joint, withBone(pose, joint, rotation, translation));
     place(joint, to);
-    posed.release();
+    releaseDraft();
   };
   // Several sets of angles make one rotation, and the one that was typed must not turn into another.
   const angles = turnOf(typed.current).angleTo(turn) < SAME_TURN ? typed.current : degreesOf(turn);

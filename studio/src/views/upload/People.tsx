@@ -6,7 +6,7 @@ import { options, source, takes } from "../../state/project";
 import { people } from "../../state/results";
 import { Button } from "../../ui/controls";
 import { videoTime } from "../../ui/player";
-import { jointsInVideo } from "../../ui/VideoPicture";
+import { jointsInVideo } from "../../ui/Skeletons";
 
 const NEARBY = 0.2; // seconds within which a sighting counts as now
 const HEADROOM = 0.12; // of a box's height: the landmarks end at the eyes

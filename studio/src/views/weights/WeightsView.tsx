@@ -26,6 +26,7 @@ import {
   through,
   tool,
 } from "../../state/selecting";
+import { prefersStillness } from "../../state/view";
 import { attachJointTools } from "../../three/jointTools";
 import { attachPartNames } from "../../three/partNames";
 import { partsStage } from "../../three/partsStage";
@@ -149,7 +150,7 @@ export function WeightsView() {
   const ready = shape.value && parts.value;
   useKeys(KEYS);
   useEffect(() => {
-    playing.value ||= !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    playing.value ||= !prefersStillness();
     return () => setter(playing)(false);
   }, []);
   return (

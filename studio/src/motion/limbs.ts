@@ -4,6 +4,11 @@ import { MathUtils, type Object3D, Quaternion, Vector3 } from "three";
 const STRAIGHT = 0.1; // sine of the bend, around which the limb's own plane takes over from its hinge
 const TIGHTEST = 2.7; // radians of bend
 
+export interface Limb {
+  hinge: number[]; // the axis of the upper bone about which it folds
+  keepsFacing: boolean; // whether its end keeps its angle to the floor, as a foot does
+}
+
 export const placeOf = (bone: Object3D) => bone.getWorldPosition(new Vector3());
 const facingOf = (bone: Object3D) => bone.getWorldQuaternion(new Quaternion());
 
@@ -21,7 +26,7 @@ export function aim(bone: Object3D, tip: Object3D, target: Vector3): void {
   face(bone, new Quaternion().setFromUnitVectors(from, to).multiply(facingOf(bone)));
 }
 
-export function reach(end: Object3D, target: Vector3, hinge: number[], keepsFacing: boolean): void {
+export function reach(end: Object3D, target: Vector3, { hinge, keepsFacing }: Limb): void {
   const middle = end.parent as Object3D;
   const top = middle.parent as Object3D;
   const facing = facingOf(end);
