@@ -135,7 +135,7 @@ def test_someone_who_crosses_in_front_and_two_black_frames_leave_one_track_each(
 
     # The spot lies outside the trim, on the far side of the crossing.
     trimmed, rank = follow(people, Spot(0.3, (places[9] + 280) / 640, 0.5), video, 1.0, None)
-    assert rank == 1
+    assert len(trimmed.tracks) == 2
     assert trimmed.landmarks(rank).image[15, 23:25, 0].mean() == pytest.approx(places[45] + 280, abs=40)
     write_people_picture(trimmed, rank, video, tmp_path / "people.jpg")
     marked = np.abs(np.array(Image.open(tmp_path / "people.jpg")) - [255, 210, 63]).max(axis=-1) < 25

@@ -38,6 +38,6 @@ def test_a_square_is_black_outside_the_frame():
     assert not Crop(np.array([900.0, -900.0]), 300).cut(white, 8).any()
 
 
-def test_the_largest_reduction_does_not_overflow():
+def test_a_square_may_shrink_the_frame_many_times():
     white = Frame(np.full((200, 200, 4), 255, "u1"))
     assert Crop(np.array([100.0, 100.0]), 190).cut(white, 4) == pytest.approx(1)

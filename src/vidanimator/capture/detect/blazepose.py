@@ -11,6 +11,8 @@ from scipy.special import expit
 
 from vidanimator.capture.detect.frames import Frame
 from vidanimator.capture.detect.litert import load_model, run_model
+from vidanimator.capture.detect.pruning import without_output
+from vidanimator.capture.detect.quantising import quantised
 from vidanimator.capture.landmarks import FACE_SHAPE, HANDS_SHAPE, TWIN, both
 
 DETECTOR_SIZE = 224  # pixels
@@ -77,7 +79,7 @@ class BlazePose:
     def __init__(self, detector: Path, quick: Path, accurate: Path, fast: bool) -> None:
         self.fast, self._detector = fast, load_model(detector, DETECTOR_SIZE)
         self._landmarker = functools.cache(
-            lambda small: load_model(quick if small else accurate, LANDMARK_SIZE, SILHOUETTE)
+            lambda small: load_model(quick if small else accurate, LANDMARK_SIZE, lightened)
         )
         self._landmarker(fast)
         self._anchors = np.concatenate(
@@ -118,6 +120,10 @@ class BlazePose:
         points = crop.to_frame(points)
         world = np.column_stack([world[:, :2] @ crop.axes, world[:, 2]]) * [1, -1, -1]
         return Sighting(points[:33], world, visibility, Crop.around(points[33], points[34]), sureness)
+
+
+def lightened(landmark_model: bytes) -> bytes:
+    return quantised(without_output(landmark_model, SILHOUETTE))
 
 
 def _refine(points: Float[np.ndarray, "39 2"], heatmaps: Float[np.ndarray, "64 64 39"]) -> Float[np.ndarray, "39 2"]:

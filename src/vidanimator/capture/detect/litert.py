@@ -4,7 +4,7 @@ import os
 import struct
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,21 +12,19 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 from jaxtyping import Float
 
-from vidanimator.capture.detect.pruning import without_output
 from vidanimator.errors import InputError
 
 MOST_THREADS = 4
 _MUTING = threading.Lock()
 
 
-def load_model(path: Path, size: int, unused: int | None = None) -> Interpreter:
-    """One that takes a square picture of `size` pixels. The output `unused` is never computed."""
+def load_model(path: Path, size: int, edit: Callable[[bytes], bytes] = bytes) -> Interpreter:
+    """One that takes a square picture of `size` pixels. `edit` changes it first."""
     # Two models run at once, and the character's branch of the graph alongside.
     threads = min(max((os.cpu_count() or 1) // 4, 1), MOST_THREADS)
     wrong = InputError(f"{path} is not the MediaPipe model of that name; replace it, or unset capture.model_dir.")
     try:
-        content = path.read_bytes() if unused is None else without_output(path.read_bytes(), unused)
-        model = Interpreter(model_content=content, num_threads=threads)
+        model = Interpreter(model_content=edit(path.read_bytes()), num_threads=threads)
     except (ValueError, IndexError, TypeError, AttributeError, struct.error) as error:
         raise wrong from error
     if list(model.get_input_details()[0]["shape"]) != [1, size, size, 3]:
