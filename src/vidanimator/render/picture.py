@@ -13,9 +13,9 @@ from vidanimator.render.camera import Camera, Points
 from vidanimator.render.raster.drawing import Drawing, draw
 from vidanimator.render.raster.environment import Radiance, directions, environment_maps
 from vidanimator.render.raster.floor import floor_shadow
+from vidanimator.render.raster.frame import Frame
 from vidanimator.render.raster.layers import lit_layer, outline_of, scenery_layer
 from vidanimator.render.raster.occlusion import Occluder
-from vidanimator.render.raster.shading import Frame
 from vidanimator.render.raster.shadows import Caster, body_shadow
 from vidanimator.render.raster.surface import prepare_surface
 from vidanimator.render.raster.vectors import Triple

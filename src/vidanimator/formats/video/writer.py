@@ -25,7 +25,8 @@ class Encoding:
     sound: str
 
 
-X264_OPTIONS = {"crf": "18", "preset": "veryfast", "aq-mode": "3"}
+# The preset alone drops the look-ahead that spends bits where they last, and makes files two thirds larger.
+X264_OPTIONS = {"crf": "18", "preset": "superfast", "aq-mode": "3", "mbtree": "1", "rc-lookahead": "10"}
 VP9_OPTIONS = {"crf": "22", "b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1"}
 MP4 = Encoding("mp4", {"movflags": "+faststart"}, "libx264", X264_OPTIONS, "aac")
 # For a video that is drawn on and encoded again.
@@ -70,6 +71,7 @@ def write_video(
                 format=stored,
                 dst_colorspace=Colorspace.ITU709,
                 dst_color_range=ColorRange.MPEG,
+                threads=1,
             )
             frame.pts, frame.time_base = index, 1 / rate
             output.mux(video.encode(frame))

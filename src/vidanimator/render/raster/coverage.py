@@ -9,14 +9,13 @@ from vidanimator.render.raster.lanes import (
     Quad,
     doubles,
     floats,
+    highest,
+    integers,
     load16,
-    maximum,
-    minimum,
+    lowest,
     quad,
     repeated,
     store,
-    swap_halves,
-    swap_pairs,
     tiled,
     where,
 )
@@ -39,9 +38,12 @@ class Band(NamedTuple):
     owners: np.ndarray  # (rows, columns, SAMPLES)
     nearness: np.ndarray  # likewise: 1 / depth
 
-    def clear(self) -> None:
-        self.owners.fill(BACKGROUND)
-        self.nearness.fill(FAR)
+
+@kernel
+def clear(band: Band) -> None:
+    for offset in range(0, band.owners.size, 16):
+        store(band.owners, offset, tiled(integers(BACKGROUND)))
+        store(band.nearness, offset, tiled(floats(FAR)))
 
 
 @inner
@@ -69,9 +71,8 @@ def cover_solid(triangles: Triangles, chosen: np.ndarray, band: Band) -> None:
         for y in range(top, bottom):
             start, stop = spans(sides, y + down, across, band.width)
             if is_wide:
-                low, high = where(start < stop, start, band.width), where(start < stop, stop, 0)
-                low, high = minimum(low, swap_pairs(low)), maximum(high, swap_pairs(high))
-                left, right = minimum(low, swap_halves(low))[0], maximum(high, swap_halves(high))[0]
+                left = lowest(where(start < stop, start, band.width))[0]
+                right = highest(where(start < stop, stop, 0))[0]
             base = tiled(floats(step * (left + across) + rise * (y + down) + level))
             starts, stops, along = tiled(floats(start - left)), tiled(floats(stop - left)), columns
             line = (y - band.top) * owners.shape[1]

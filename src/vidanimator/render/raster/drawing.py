@@ -9,11 +9,13 @@ from jaxtyping import Float, UInt8
 
 from vidanimator.render.camera import Points
 from vidanimator.render.looks import Look
-from vidanimator.render.raster.coverage import FAR, SAMPLES, Band, cover_sheer, cover_solid
+from vidanimator.render.raster.batch import FRAGMENT, empty_batch
+from vidanimator.render.raster.coverage import FAR, SAMPLES, Band, clear, cover_sheer, cover_solid
 from vidanimator.render.raster.floor import darken_band
-from vidanimator.render.raster.fragments import FRAGMENT, list_fragments, shade_fragments
+from vidanimator.render.raster.fragments import list_fragments
+from vidanimator.render.raster.frame import Frame
 from vidanimator.render.raster.layers import Layer
-from vidanimator.render.raster.shading import Frame
+from vidanimator.render.raster.shading import shade_fragments
 from vidanimator.render.raster.shadows import FloorMap
 from vidanimator.render.raster.srgb import encode
 from vidanimator.render.raster.surface import Surface
@@ -21,7 +23,7 @@ from vidanimator.render.raster.triangles import BACKGROUND, FIRST, Triangles, ad
 from vidanimator.render.raster.unlit import Paint, add_glows, lay_planes, paint_band
 from vidanimator.render.scene import linear
 
-BAND = 12  # rows drawn at a time, so that their samples stay in the processor's cache
+BAND = 16  # rows drawn at a time, so that their samples stay in the processor's cache
 
 Rows = tuple[int, int]  # of the triangles: the first, and the one to stop at
 
@@ -48,22 +50,22 @@ def draw(
     owners, nearness, light = np.empty(shape, np.int32), np.empty(shape, np.float32), np.zeros(shape, np.float32)
     pixels, dark = np.empty(shape, np.uint8), np.empty(shape[:2], np.float32)
     found, unfinished = np.empty_like(triangles.faces), np.empty(dark.size, np.int32)
-    fragments = np.empty(owners.size, FRAGMENT)
+    fragments, batch = np.empty(owners.size, FRAGMENT), empty_batch()
 
     def crossing(rows: Rows, top: int) -> np.ndarray:
         return found[: find_crossing(triangles, *rows, top, top + BAND, found)]
 
     for top in range(0, height, BAND):
         band = Band(top, width, owners[: height - top], nearness[: height - top])
-        band.clear()
+        clear(band)
         for rows in solid:
             cover_solid(triangles, crossing(rows, top), band)
-        if len(chosen := crossing(sheer[0], top)):
-            cover_sheer(surface, triangles, chosen, frame.focal, band)
+        if sheer[0][0] < sheer[0][1]:
+            cover_sheer(surface, triangles, crossing(sheer[0], top), frame.focal, band)
         darken_band(drawing.floor, rays, frame.eye, top, dark)
         if count := paint_band(paint, band, dark, light, unfinished):
-            count = list_fragments(surface.faces, triangles, paint.lit, band, unfinished[:count], fragments)
-            shade_fragments(surface, frame, triangles.faces, paint, fragments[:count], dark, light)
+            count = list_fragments(surface.faces, triangles, paint, band, unfinished[:count], fragments)
+            shade_fragments(surface, frame, fragments[:count], batch, paint.dimming, dark, light)
         encode(light, pixels)
         for rows in sheer[1:]:
             add_glows(triangles, paint.planes, crossing(rows, top), band, pixels)

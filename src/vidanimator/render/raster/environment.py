@@ -7,8 +7,21 @@ from jaxtyping import Float
 
 from vidanimator.render.looks import Look
 from vidanimator.render.raster.kernel import inner
-from vidanimator.render.raster.lanes import Quad, absolute, floats, integers, load4, maximum, minimum, where
-from vidanimator.render.raster.vectors import mix, total
+from vidanimator.render.raster.lanes import (
+    Block,
+    Quad,
+    absolute,
+    floats,
+    floor,
+    integers,
+    load4,
+    maximum,
+    minimum,
+    mix,
+    second,
+    total,
+    where,
+)
 from vidanimator.render.scene import linear
 
 SIDE = 24  # texels
@@ -59,31 +72,30 @@ def environment_maps(look: Look, surroundings: Radiance | None) -> Float[np.ndar
 
 
 @inner
-def light_from(maps: np.ndarray, level: int, way: Quad) -> Quad:
-    return _bilinear(maps, np.int64(level), _place(way))
-
-
-@inner
-def mirrored_light(maps: np.ndarray, roughness: Quad, way: Quad) -> Quad:
-    level, place = roughness * (DIFFUSE - 1), _place(way)
-    sharper = integers(level)
-    return mix(
-        _bilinear(maps, np.int64(sharper[0]), place), _bilinear(maps, sharper[0] + 1, place), level - floats(sharper)
-    )
-
-
-@inner
-def _place(way: Quad) -> Quad:
-    """In a map: the column in the first lane, and the row in the third."""
+def map_place(way: Block) -> Block:
+    """Where each direction lies in a map: the column in its first lane, and the row in its third."""
     way = way / (total(absolute(way)) + 1e-6)
-    below = maximum(0 - floats(way[1]), 0)
+    below = maximum(0 - second(way), 0)
     return minimum(maximum((way + where(way < 0, 0 - below, below) + 1) * ((SIDE - 1) / 2), 0), SIDE - 1.001)
 
 
 @inner
-def _bilinear(maps: np.ndarray, level: int, place: Quad) -> Quad:
+def light_at(maps: np.ndarray, level: int, place: Quad) -> Quad:
     corner = integers(place)
-    within, offset = place - floats(corner), 4 * ((level * SIDE + corner[2]) * SIDE + corner[0])
-    across, below = floats(within[0]), offset + 4 * SIDE
-    upper = mix(load4(maps, offset), load4(maps, offset + 4), across)
-    return mix(upper, mix(load4(maps, below), load4(maps, below + 4), across), floats(within[2]))
+    within, upper = place - floats(corner), 4 * ((level * SIDE + corner[2]) * SIDE + corner[0])
+    lower = upper + 4 * SIDE
+    left = mix(load4(maps, upper), load4(maps, lower), within[2])
+    return mix(left, mix(load4(maps, upper + 4), load4(maps, lower + 4), within[2]), within[0])
+
+
+@inner
+def mirrored_light(maps: np.ndarray, roughness: Quad, place: Quad) -> Quad:
+    level = roughness * (DIFFUSE - 1)
+    sharper = np.int64(integers(level)[0])
+    return mix(light_at(maps, sharper, place), light_at(maps, sharper + 1, place), level - floor(level))
+
+
+@inner
+def overhead_light(maps: np.ndarray) -> Quad:
+    """On a matte surface that faces up."""
+    return light_at(maps, np.int64(DIFFUSE), floats((SIDE - 1) / 2))

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from vidanimator.render.raster.kernel import kernel
-from vidanimator.render.raster.lanes import block, floats, integers, load4, maximum, minimum, quad, shuffle, store
+from vidanimator.render.raster.lanes import block, floats, integers, load4, maximum, minimum, mix, quad, shuffle, store
 from vidanimator.render.raster.shadows import NOTHING, Caster, FloorMap
-from vidanimator.render.raster.vectors import Triple, mix
+from vidanimator.render.raster.vectors import Triple
 
 # Lengths are in character sizes.
 FLOOR_TEXEL = 1 / 72

@@ -1,27 +1,22 @@
-"""Lights the pixels that the character, or a user's own set, covers: once for each surface in a pixel."""
+"""Splits the pixels that the character, or a user's own set, covers into a fragment for each surface."""
 
 import numpy as np
 
 from vidanimator.render.raster.coverage import SAMPLE_X, SAMPLE_Y, SAMPLES, Band
 from vidanimator.render.raster.kernel import kernel
-from vidanimator.render.raster.lanes import bits, floats, load4, maximum, quad, store, where
-from vidanimator.render.raster.shading import Frame, shade
-from vidanimator.render.raster.surface import Surface
+from vidanimator.render.raster.lanes import bits, floats, load4, maximum, quad, store, total, where
 from vidanimator.render.raster.triangles import FIRST, Triangles, plane_at
-from vidanimator.render.raster.unlit import Paint, dimmed
-from vidanimator.render.raster.vectors import total
+from vidanimator.render.raster.unlit import Paint
 
 # For each set of a pixel's samples, given as bits: its first member, its middle, and its share of the pixel.
 _MEMBERS = np.arange(2**SAMPLES)[:, None] >> np.arange(SAMPLES) & 1
 _LEADERS, _SHARES = _MEMBERS.argmax(axis=1), _MEMBERS.mean(axis=1)
 _MIDDLE_X, _MIDDLE_Y = (_MEMBERS @ each / _MEMBERS.sum(axis=1).clip(min=1) for each in (SAMPLE_X, SAMPLE_Y))
 
-FRAGMENT = np.dtype([("at", "f4", 4), ("depth", "f4"), ("share", "f4"), ("owner", "u4"), ("pixel", "u4")])
-
 
 @kernel
 def list_fragments(
-    faces: np.ndarray, triangles: Triangles, lit: int, band: Band, pixels: np.ndarray, fragments: np.ndarray
+    faces: np.ndarray, triangles: Triangles, paint: Paint, band: Band, pixels: np.ndarray, fragments: np.ndarray
 ) -> int:
     """Fill FRAGMENT records for the lit samples of some pixels, and give their count. `faces` are `Surface.faces`.
 
@@ -30,7 +25,7 @@ def list_fragments(
     count, columns = 0, np.uint32(band.owners.shape[1])
     for pixel in pixels:
         owners = load4(band.owners, SAMPLES * pixel)
-        is_lit = (owners >= FIRST) & (owners < lit)
+        is_lit = (owners >= FIRST) & (owners < paint.lit)
         waiting, row = bits(is_lit), np.uint32(pixel) // columns
         while waiting:
             owner = owners[_LEADERS[np.uint64(waiting)]]
@@ -47,25 +42,7 @@ def list_fragments(
             inside, fragment = maximum(weights, 1e-20) * quad(1, 1, 1, 0), fragments[np.uint64(count)]
             store(fragment["at"], 0, inside / total(inside))
             fragment["depth"], fragment["share"] = 1 / max(weights[3], 1e-9), _SHARES[chosen]
-            fragment["owner"], fragment["pixel"] = owner, pixel
+            fragment["face"], fragment["grounded"] = triangles.faces[np.uint32(owner)], paint.grounded[np.uint32(owner)]
+            fragment["pixel"] = pixel
             count += 1
     return count
-
-
-@kernel
-def shade_fragments(
-    surface: Surface,
-    frame: Frame,
-    faces: np.ndarray,
-    paint: Paint,
-    fragments: np.ndarray,
-    dark: np.ndarray,
-    light: np.ndarray,
-) -> None:
-    """Add each one's share to `light`. `faces` are `Triangles.faces`."""
-    for index in range(len(fragments)):
-        fragment = fragments[index]
-        owner, pixel, at = fragment["owner"], fragment["pixel"], load4(fragment["at"], 0)
-        colour = shade(surface, frame, np.int64(faces[owner]), at, fragment["depth"], paint.grounded[owner] > 0)
-        colour = dimmed(paint, np.int32(owner), where(quad(0, 0, 0, 1) > 0, 1, colour), load4(dark, pixel)[0])
-        store(light, 4 * pixel, load4(light, 4 * pixel) + colour * fragment["share"])

@@ -112,8 +112,8 @@ def _lane(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any, lanes: Lanes) -> Any:
     assert kind.layout == "C"
-    first = context.make_array(kind)(context, builder, array).data
-    return builder.bitcast(builder.gep(first, [offset]), context.get_value_type(lanes).as_pointer())
+    start = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(start, [offset]), context.get_value_type(lanes).as_pointer())
 
 
 def _loader(count: int) -> Any:
@@ -176,17 +176,25 @@ def block(typing: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     return Lanes(a.dtype, 16)(a, a, a, a), emit
 
 
-def shuffle(*order: int) -> Any:
-    """A function for kernels that gives these lanes of its argument."""
-
+def _shuffler(order: Callable[[int], list[int]]) -> Any:
     @intrinsic
     def shuffled(typing: Any, lanes: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            return builder.shuffle_vector(values[0], values[0], _order(order))
+            return builder.shuffle_vector(values[0], values[0], _order(order(lanes.count)))
 
-        return Lanes(lanes.dtype, len(order))(lanes), emit
+        return Lanes(lanes.dtype, len(order(lanes.count)))(lanes), emit
 
     return shuffled
+
+
+def shuffle(*order: int) -> Any:
+    """A function for kernels that gives these lanes of its argument."""
+    return _shuffler(lambda count: list(order))
+
+
+def swizzle(*order: int) -> Any:
+    """Likewise, within each quad."""
+    return _shuffler(lambda count: [start + lane for start in range(0, count, 4) for lane in order])
 
 
 @intrinsic
@@ -211,37 +219,64 @@ def bits(typing: Any, mask: Any) -> Any:
     return types.int64(mask), emit
 
 
-def _chooser(sign: str) -> Any:
-    @intrinsic
-    def choose(typing: Any, a: Any, b: Any) -> Any:
+def _lanewise(formula: Callable[..., Any]) -> Any:
+    """A function for kernels, from one that takes an LLVM builder and up to three operands of one type."""
+
+    def typed(*kinds: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            pair = _operands(context, builder, signature.args, values)
-            return builder.select(_compare(builder, sign, *pair), *pair)
+            return formula(builder, *_operands(context, builder, kinds, values))
 
-        return (shared := _shared(a, b)) and (shared(a, b), emit)
+        return (shared := _shared(*kinds)) and (shared(*kinds), emit)
 
-    return choose
+    # numba reads the number of arguments from the function's own signature.
+    arities = lambda _, a: typed(a), lambda _, a, b: typed(a, b), lambda _, a, b, c: typed(a, b, c)
+    return intrinsic(arities[formula.__code__.co_argcount - 2])
+
+
+def _least(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(_compare(builder, "<", a, b), a, b)
+
+
+def _most(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(_compare(builder, ">", a, b), a, b)
+
+
+def _across_quads(combine: Callable[..., Any]) -> Any:
+    def formula(builder: Any, lanes: Any) -> Any:
+        for step in 1, 2:
+            others = builder.shuffle_vector(lanes, lanes, _order([lane ^ step for lane in range(lanes.type.count)]))
+            lanes = combine(builder, lanes, others)
+        return lanes
+
+    return _lanewise(formula)
 
 
 def _llvm_function(name: str) -> Any:
-    @intrinsic
-    def call(typing: Any, lanes: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            kind, full_name = values[0].type, f"llvm.{name}.v{lanes.count}f{lanes.dtype.bitwidth}"
-            return builder.call(
-                get_or_insert_function(builder.module, ir.FunctionType(kind, [kind]), full_name), values
-            )
+    def formula(builder: Any, lanes: Any) -> Any:
+        kind = lanes.type
+        full_name = f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}"
+        return builder.call(get_or_insert_function(builder.module, ir.FunctionType(kind, [kind]), full_name), [lanes])
 
-        return lanes(lanes), emit
+    return _lanewise(formula)
 
-    return call
+
+@_lanewise
+def saturated(builder: Any, lanes: Any) -> Any:
+    """Brought within 0 and 1."""
+    return _least(builder, _most(builder, lanes, lanes.type(None)), lanes.type([1.0] * lanes.type.count))
+
+
+@_lanewise
+def mix(builder: Any, a: Any, b: Any, share: Any) -> Any:
+    return builder.fadd(a, builder.fmul(builder.fsub(b, a), share))
 
 
 load4, load16 = _loader(4), _loader(16)
 floats, doubles, integers = _converter(types.float32), _converter(types.float64), _converter(types.int32)
-minimum, maximum = _chooser("<"), _chooser(">")
+minimum, maximum = _lanewise(_least), _lanewise(_most)
 sqrt, absolute, floor = _llvm_function("sqrt"), _llvm_function("fabs"), _llvm_function("floor")
+# Each of these gives one number for each quad, in all of its lanes.
+total, lowest, highest = map(_across_quads, (lambda builder, a, b: builder.fadd(a, b), _least, _most))
+first, second, third, fourth = (swizzle(*[lane] * 4) for lane in range(4))
 # A quad as a block: the same for each pixel, or one lane for each.
 tiled, repeated = shuffle(*[0, 1, 2, 3] * 4), shuffle(*(lane // 4 for lane in range(16)))
-# Within each quad, neighbours change places, or halves do.
-swap_pairs, swap_halves = shuffle(1, 0, 3, 2), shuffle(2, 3, 0, 1)

@@ -14,8 +14,8 @@ from scipy import sparse
 from vidanimator.model.mesh import Mesh
 from vidanimator.model.welding import face_areas
 from vidanimator.render.raster.kernel import inner, kernel
-from vidanimator.render.raster.lanes import Quad, bits, floats, integers, load4, maximum, quad
-from vidanimator.render.raster.vectors import Triple, mix, vector
+from vidanimator.render.raster.lanes import Quad, bits, floats, integers, load4, maximum, mix, quad
+from vidanimator.render.raster.vectors import Triple, vector
 from vidanimator.seed import SEED
 
 SAMPLES = 8000

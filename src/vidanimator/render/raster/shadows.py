@@ -17,11 +17,12 @@ from vidanimator.render.raster.lanes import (
     maximum,
     minimum,
     quad,
+    saturated,
     store,
+    total,
     where,
 )
 from vidanimator.render.raster.surface import Surface, is_opaque
-from vidanimator.render.raster.vectors import saturated, total
 
 BODY_TEXEL, BODY_MARGIN = 1 / 220, 0.02  # character sizes
 MAX_TEXELS = 768  # along a map's side; beyond it, texels grow

@@ -9,6 +9,9 @@ from vidanimator.render.raster.kernel import inner
 from vidanimator.render.raster.lanes import Quad, load4
 from vidanimator.render.raster.textures import pack_textures, sample
 
+SLOTS = BASE_COLOUR, METALLIC_ROUGHNESS, EMISSIVE, NORMAL, OCCLUSION
+COLOUR_MAP, FINISH_MAP, EMISSIVE_MAP, NORMAL_MAP = range(4)
+
 MATERIAL = np.dtype(
     [
         ("colour", "f4", 4),
@@ -18,9 +21,8 @@ MATERIAL = np.dtype(
         ("cutoff", "f4"),  # under 0 for none
         ("is_sheer", "i4"),
         ("unlit", "i4"),
-        ("colour_map", "i8"),  # -1 for none
-        ("more_maps", "i8", 4),  # metal and roughness, emission, normals and occlusion
-        ("has_more_maps", "i4"),
+        ("maps", "i8", len(SLOTS)),  # -1 for none
+        ("slots", "i8"),  # up to the last that has one
         ("bumpiness", "f4"),
         ("occlusion", "f4"),
         ("toon", "i4"),  # and the rest are a Toon's
@@ -51,7 +53,7 @@ def prepare_surface(mesh: Mesh) -> Surface:
     materials = np.zeros(len(mesh.materials), MATERIAL)
     for index, material in enumerate(mesh.materials):
         slots = []
-        for texture in map(material.map, (BASE_COLOUR, METALLIC_ROUGHNESS, EMISSIVE, NORMAL, OCCLUSION)):
+        for texture in map(material.map, SLOTS):
             slots.append(len(maps) if texture else -1)
             maps += [texture] if texture else []
         glow = material.extensions.get("KHR_materials_emissive_strength", {}).get("emissiveStrength", 1)
@@ -64,7 +66,8 @@ def prepare_surface(mesh: Mesh) -> Surface:
             material.alpha_cutoff if material.alpha_mode == "MASK" else -1,
             material.alpha_mode != "OPAQUE",
             "KHR_materials_unlit" in material.extensions and not material.toon,  # for which it is only a fallback
-            *(slots[0], slots[1:], max(slots[1:]) >= 0),
+            slots,
+            max((slot + 1 for slot, each in enumerate(slots) if each >= 0), default=0),
             bumps.options.get("scale", 1) if bumps else 0,
             hollows.options.get("strength", 1) if hollows else 0,
             material.toon is not None,
@@ -113,6 +116,6 @@ def is_opaque(surface: Surface, face: int, at: Quad, pixel: float, threshold: fl
     corners = load4(surface.faces, 4 * face)
     material = surface.materials[corners[3]]
     colour = load4(material["colour"], 0) * blend(surface.colours, corners, at)
-    if material["colour_map"] >= 0:
-        colour *= look_up(surface, material["colour_map"], face, at, pixel)
+    if material["maps"][COLOUR_MAP] >= 0:
+        colour *= look_up(surface, material["maps"][COLOUR_MAP], face, at, pixel)
     return colour[3] + ROUNDING >= (material["cutoff"] if material["cutoff"] >= 0 else threshold)

@@ -20,8 +20,8 @@ from vidanimator.render.raster.lanes import (
     maximum,
     minimum,
     quad,
-    shuffle,
     store,
+    third,
     where,
 )
 from vidanimator.render.raster.vectors import cross, dot
@@ -32,8 +32,6 @@ BACKGROUND = 0  # the owner of a sample that no triangle covers
 BLANK = 1  # a row that adds no colour
 FIRST = 2  # the first row that is a triangle
 GROUP = 16  # triangles whose rows are checked at once
-
-_depth = shuffle(2, 2, 2, 2)
 
 
 class Triangles(NamedTuple):
@@ -79,7 +77,7 @@ def add_triangles(
         b = load4(projected, 4 * faces[np.uint64(face), 1])
         c = load4(projected, 4 * faces[np.uint64(face), 2])
         before = maximum(maximum(a, b), c) < least
-        beyond = (a > size * _depth(a)) & (b > size * _depth(b)) & (c > size * _depth(c))
+        beyond = (a > size * third(a)) & (b > size * third(b)) & (c > size * third(c))
         if bits(before) | bits(beyond) & 0b11:
             continue
         p = cross(b, c)
@@ -104,7 +102,7 @@ def _widened(start: Quad, end: Quad, box: tuple[Quad, Quad]) -> tuple[Quad, Quad
     """To hold an edge's start, if that is beyond the near plane, and the place where the edge crosses that plane."""
     low, high = box
     if start[2] >= NEAR:
-        place = start / _depth(start)
+        place = start / third(start)
         low, high = minimum(low, place), maximum(high, place + 1)
     if (start[2] < NEAR) != (end[2] < NEAR):
         place = (start + (end - start) * ((NEAR - start[2]) / (end[2] - start[2]))) / NEAR

@@ -13,16 +13,15 @@ from vidanimator.render.raster.lanes import (
     floats,
     load4,
     load16,
-    maximum,
-    minimum,
     quad,
     repeated,
+    saturated,
     store,
     tiled,
+    total,
     where,
 )
 from vidanimator.render.raster.triangles import BLANK, FIRST, Triangles, plane_at, spans, walls
-from vidanimator.render.raster.vectors import pixel_means
 
 
 class Paint(NamedTuple):
@@ -66,7 +65,7 @@ def paint_band(paint: Paint, band: Band, dark: np.ndarray, light: np.ndarray, un
             if bits(owners == owner) & ~lit == 0xFFFF:
                 colours = tiled(floats(plane_at(paint.planes, owner, x + 0.5, y + 0.5)))
                 colours += tiled(floats(load4(paint.planes, 12 * owner))) * columns
-                colours /= pixel_means(load16(band.nearness, SAMPLES * pixel))
+                colours *= SAMPLES / total(load16(band.nearness, SAMPLES * pixel))
                 shadow = repeated(load4(dark, pixel)) * paint.grounded[np.uint32(owner)]
                 store(light, 4 * pixel, colours + (black - colours) * dimming * shadow)
                 continue
@@ -86,14 +85,13 @@ def _mixed(paint: Paint, band: Band, dark: np.ndarray, pixel: int, x: int, y: in
     for sample in range(SAMPLES):
         owner = owners[sample]
         colour = floats(plane_at(paint.planes, owner, x + SAMPLE_X[sample], y + SAMPLE_Y[sample])) * depths[sample]
-        light += dimmed(paint, owner, colour, shadow)
+        light += dimmed(colour, paint.dimming, shadow * paint.grounded[np.uint32(owner)])
     return light * (1 / SAMPLES)
 
 
 @inner
-def dimmed(paint: Paint, owner: int, colour: Quad, shadow: float) -> Quad:
-    """In the floor's shadow, if its triangle takes that."""
-    return colour + (quad(0, 0, 0, 1) - colour) * load4(paint.dimming, 0) * (shadow * paint.grounded[np.uint32(owner)])
+def dimmed(colour: Quad, dimming: np.ndarray, shadow: float) -> Quad:
+    return colour + (quad(0, 0, 0, 1) - colour) * load4(dimming, 0) * shadow
 
 
 @kernel
@@ -113,7 +111,7 @@ def add_glows(triangles: Triangles, planes: np.ndarray, chosen: np.ndarray, band
             colour, along = tiled(floats(value * (255 / base))), columns
             for offset in range(4 * (line + start), 4 * (line + stop), 16):
                 near, under = base + nearer * along, floats(load16(pixels, offset))
-                seen = pixel_means(where(near > load16(band.nearness, offset), 1, 0))
-                alpha = seen * is_colour * minimum(maximum((value[3] + step * along) / near, 0), 1)
+                seen = total(where(near > load16(band.nearness, offset), 1 / SAMPLES, 0))
+                alpha = seen * is_colour * saturated((value[3] + step * along) / near)
                 store(pixels, offset, where(along < stop - start, under + (colour - under) * alpha + 0.5, under))
                 along += 4

@@ -1,30 +1,16 @@
-"""Sums on quads. A point or a direction has 0 in its last lane, and a number that comes of them fills all four."""
+"""Vector algebra on quads and blocks. A vector's last lane is 0, and a number that comes of vectors fills all four."""
 
 from vidanimator.render.raster.kernel import inner
-from vidanimator.render.raster.lanes import Block, Quad, maximum, minimum, quad, shuffle, sqrt, swap_halves, swap_pairs
+from vidanimator.render.raster.lanes import Quad, quad, sqrt, swizzle, total
 
 Triple = tuple[float, float, float]
 
-_rolled = shuffle(1, 2, 0, 3)
-_swap_all_pairs, _swap_all_halves = (shuffle(*(lane ^ step for lane in range(16))) for step in (1, 2))
+_rolled = swizzle(1, 2, 0, 3)
 
 
 @inner
 def vector(values: Triple) -> Quad:
     return quad(values[0], values[1], values[2], 0)
-
-
-@inner
-def total(lanes: Quad) -> Quad:
-    pairs = lanes + swap_pairs(lanes)
-    return pairs + swap_halves(pairs)
-
-
-@inner
-def pixel_means(samples: Block) -> Block:
-    """Each quad's mean, in all of its lanes."""
-    pairs = samples + _swap_all_pairs(samples)
-    return (pairs + _swap_all_halves(pairs)) * 0.25
 
 
 @inner
@@ -39,15 +25,4 @@ def cross(a: Quad, b: Quad) -> Quad:
 
 @inner
 def unit(way: Quad) -> Quad:
-    return way / sqrt(dot(way, way) + 1e-30)
-
-
-@inner
-def saturated(lanes: Quad) -> Quad:
-    """Brought within 0 and 1."""
-    return minimum(maximum(lanes, 0), 1)
-
-
-@inner
-def mix(a: Quad, b: Quad, share: Quad) -> Quad:
-    return a + (b - a) * share
+    return way / sqrt(total(way * way) + 1e-30)
