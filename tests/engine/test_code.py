@@ -1,14 +1,18 @@
-"""The quick reading of imports, against grimp's parser."""
+"""The quick reading of source, against parsers."""
 
+import ast
 import importlib
 import pkgutil
+import re
 import sys
+from itertools import chain
+from pathlib import Path
 
 import grimp
 import pytest
 
 import vidanimator.tasks
-from vidanimator.engine.code import LIBRARIES, code_of
+from vidanimator.engine.code import LIBRARIES, code_of, without_prose
 from vidanimator.engine.task import CachedTask
 
 MODULES = [each.name for each in pkgutil.iter_modules(vidanimator.tasks.__path__, "vidanimator.tasks.")]
@@ -19,7 +23,7 @@ TASKS = {
     if isinstance(task, CachedTask)
 }
 # No release of these changes a result.
-INERT = {"jaxtyping", "dm", "filelock", "requests", "tenacity"}
+INERT = {"jaxtyping", "dm", "filelock", "flatbuffers", "llvmlite", "requests", "tenacity", "xxhash"}
 
 
 @pytest.fixture(scope="module")
@@ -54,3 +58,22 @@ def test_only_the_stages_that_use_a_network_depend_on_its_weights_or_on_torch():
     assert any(name.endswith("/lifter.npz") for name in TASKS["capture"].assets)
     for task in "detect", "capture_bvh", "pose_edits", "load_mesh", "weight_edits", "rebind_skin", "polish", "render":
         assert "torch" not in TASKS[task].libraries
+
+
+def test_a_key_leaves_out_prose_and_nothing_else():
+    def statements(source):
+        tree = ast.parse(source)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+                node.body = node.body[ast.get_docstring(node) is not None :]
+        return ast.dump(tree)
+
+    root = Path(__file__).parents[2]
+    for file in chain(*((root / folder).rglob("*.py") for folder in ("src", "conf", "tasks"))):
+        source = file.read_text(encoding="utf-8")
+        # A body that was only a docstring needs another.
+        bare = re.sub(r"(?m)^( *)(?:class|def) .*:$(?!\n\1 )", r'\g<0> ""', without_prose(source))
+        assert statements(bare) == statements(source), file
+    plain = 'def f():\n    return """a\n\n  # b"""\n'
+    wordy = '"""Say."""\n\n# it\'s\ndef f():\n    """Two\n\n    "lines"."""\n    return """a\n\n  # b"""  # c\n'
+    assert without_prose(wordy) == without_prose(plain) == f"\n{plain}"

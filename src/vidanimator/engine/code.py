@@ -9,7 +9,6 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from types import CodeType
 
 from vidanimator.engine.store.digests import digest_bytes, digest_json
 
@@ -34,6 +33,11 @@ LIBRARIES = {
 }
 # Ten times quicker than parsing. Ruff keeps imports absolute and one to a line, and a test compares with a parser.
 _IMPORT = re.compile(r"^ *(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)
+# Likewise. A docstring, or a string (which is kept), or a line with no code, or a comment.
+_LONG = r'"""[^"\\]*(?:(?:\\(?s:.)|"(?!""))[^"\\]*)*"""'
+_DOUBLE = rf'{_LONG}|"(?:[^"\\]|\\.)*"'
+_STRING = _DOUBLE + "|" + _DOUBLE.replace('"', "'")
+_PROSE = re.compile(rf"(?=[\n\"'# ])(?:(?<=:)\n *{_LONG}(?=\n)|({_STRING})|\n *(?:#.*)?(?=\n)|  #.*)")
 
 
 @dataclass(frozen=True)
@@ -98,16 +102,12 @@ def _source(module: str) -> str:
 
 @functools.cache
 def _digest(module: str) -> str:
-    """Of its bytecode, so that comments, docstrings and line numbers do not count."""
+    return digest_bytes(without_prose(_source(module)).encode())
 
-    def plain(value: object) -> object:
-        if isinstance(value, CodeType):
-            signature = value.co_name, value.co_argcount, value.co_kwonlyargcount, value.co_flags
-            names = value.co_names, value.co_varnames, value.co_freevars
-            return signature, names, value.co_code, value.co_exceptiontable, [*map(plain, value.co_consts)]
-        return sorted(map(repr, value)) if isinstance(value, frozenset) else value
 
-    return digest_bytes(repr(plain(compile(_source(module), module, "exec", dont_inherit=True, optimize=2))).encode())
+def without_prose(source: str) -> str:
+    """Less its docstrings, comments and blank lines, which change no result."""
+    return _PROSE.sub(r"\1", f":\n{source}")[1:]
 
 
 @functools.cache

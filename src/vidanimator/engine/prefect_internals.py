@@ -34,6 +34,20 @@ def drop_events(drop: bool) -> None:
     EventsWorker.set_client_override(NullEventsClient if drop else None)
 
 
+def run_routers() -> list[Any]:
+    """The parts of Prefect's API that a flow calls as it runs."""
+    from prefect.server.api import flow_runs, flows
+
+    return [flows.router, flow_runs.router]
+
+
+def whole_app() -> Any:
+    """Served without its lifespan, it runs no migrations and no background services."""
+    from prefect.server.api.server import create_app
+
+    return create_app(ephemeral=True)
+
+
 async def create_tables() -> None:
     """Straight from Prefect's models, since replaying its migrations takes seconds."""
     from prefect.server.database import provide_database_interface

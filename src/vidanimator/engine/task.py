@@ -81,6 +81,8 @@ class CachedTask(Generic[Parameters, Value]):
         from prefect.cache_policies import NO_CACHE
         from prefect.states import Completed
 
+        from vidanimator.engine.servers.connection import users_api
+
         @functools.wraps(self.function)
         def complete(*args: object, **kwargs: object) -> object:
             artifact = self._complete(self._signature.bind(*args, **kwargs).arguments, call)
@@ -88,7 +90,8 @@ class CachedTask(Generic[Parameters, Value]):
             return Completed(name="Completed" if is_new else "Cached", data=artifact)
 
         vars(complete)["__signature__"] = self._signature
-        return task(task_run_name=self.name, tags=[self.stage], cache_policy=NO_CACHE, persist_result=False)(complete)
+        tags = [self.stage] if users_api() else []  # each costs a request, to ask for the limits that it may have
+        return task(task_run_name=self.name, tags=tags, cache_policy=NO_CACHE, persist_result=False)(complete)
 
     def _complete(self, arguments: dict[str, Any], call: Call) -> Artifact[Value]:
         run, code, files = CURRENT_RUN.get(), code_of(self.function.__module__, self.name), Digests()

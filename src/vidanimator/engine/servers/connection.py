@@ -102,21 +102,22 @@ def _embed() -> dict[Any, Any]:
         names.PREFECT_API_AUTH_STRING: password,
         names.PREFECT_SERVER_API_AUTH_STRING: password,
         names.PREFECT_SERVER_DATABASE_CONNECTION_URL: "sqlite+aiosqlite:///:memory:",
+        names.PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False,
         names.PREFECT_LOGGING_TO_API_ENABLED: False,
         names.PREFECT_SERVER_API_MAX_PARAMETER_SIZE: 0,  # no limit: a project may have thousands of patches
     }
     drop_events(True)
     with names.temporary_settings(settings):
-        _serve(listener)
+        _serve(listener, password)
     return settings
 
 
-def _serve(listener: socket.socket) -> None:
+def _serve(listener: socket.socket, password: str) -> None:
     import uvicorn
-    from prefect.server.api.server import create_app
 
-    # Without its lifespan the app runs no migrations and no background services.
-    server = uvicorn.Server(uvicorn.Config(create_app(ephemeral=True), lifespan="off", log_config=None))
+    from vidanimator.engine.servers.quick_app import quick_app
+
+    server = uvicorn.Server(uvicorn.Config(quick_app(password), lifespan="off", log_config=None, ws="none"))
     loop = asyncio.new_event_loop()
     threading.Thread(target=contextvars.copy_context().run, args=[loop.run_forever], daemon=True).start()
     asyncio.run_coroutine_threadsafe(create_tables(), loop).result()
