@@ -20,6 +20,11 @@ THUMBNAILS, THUMBNAIL = Path(__file__).parents[1] / "studio" / "scenes", (192, 1
 WINDOW = (1440, 860)
 WIDTH, QUALITY = 1080, 78  # of a saved picture
 TELLING_FRAMES = {"arm": 31, "head": 13, "flower": 70}  # at which each lesson's change is plain to see
+# As with a graphics card. The page does without them where the browser draws in software.
+SMOOTH_EDGES = """const getContext = HTMLCanvasElement.prototype.getContext;
+HTMLCanvasElement.prototype.getContext = function (kind, options) {
+  return getContext.call(this, kind, {...options, antialias: true});
+};"""
 
 
 def grab(tab: Tab, panel: str | None = None) -> Image.Image:
@@ -47,7 +52,7 @@ def studio(browser: Browser, store: Path, example: str | None = None) -> Iterato
         file = case_studies.copy_example(example, folder) if example else folder / "project.yaml"
         with serving(file, store) as client:
             client.settled()
-            tab = Tab(browser, client.address, "weights" if example else "upload", WINDOW)
+            tab = Tab(browser, client.address, "weights" if example else "upload", WINDOW, SMOOTH_EDGES)
             yield tab
             tab.page.close()
 

@@ -1,9 +1,12 @@
 import functools
 import threading
+import time
 
 from tests.formats.video.test_reader import write
 from tests.server.projects import textured_pyramid, turn, write_project
 from tests.server.serving import DEADLINE
+from vidanimator.tasks.export import export_glb
+from vidanimator.tasks.polish import measure
 from vidanimator.tasks.render import render
 
 
@@ -30,6 +33,31 @@ def test_long_work_shows_progress_and_can_be_cancelled_and_started_again(mascot,
         state = mascot.post("jobs/export-gif/cancel")
         assert state["jobs"]["export-gif"]["status"] == "cancelled" and "gif" not in state["results"]
         assert ended.wait(DEADLINE)
+
+
+def test_a_download_does_not_wait_to_be_measured_and_has_its_own_warnings(mascot, monkeypatch):
+    write_glb = export_glb.function
+
+    @functools.wraps(write_glb)
+    def warning(context, **arguments):
+        context.warn("Something is left out.")
+        write_glb(context, **arguments)
+
+    @functools.wraps(measure.function)
+    def endless(context, **_):
+        while True:  # until the project changes
+            context.progress(0, 1)
+            time.sleep(0.02)
+
+    monkeypatch.setattr(export_glb, "function", warning)
+    monkeypatch.setattr(measure, "function", endless)
+    turn(mascot, rotation=(1, 2, 3))  # so that the store has neither
+    mascot.settled()
+    state = mascot.until(lambda state: "glb" in state["results"], mascot.post("jobs/export-glb/start"))
+    assert state["jobs"]["export-glb"]["warnings"] == ["Something is left out."]
+    assert mascot.http.get(address := f"downloads/glb/{state['results']['glb']}").content.startswith(b"glTF")
+    turn(mascot)
+    assert mascot.http.get(address).status_code == 409
 
 
 def test_a_long_clip_waits_to_be_trimmed(empty, tmp_path):

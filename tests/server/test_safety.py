@@ -11,7 +11,7 @@ from tests.server.projects import files_in, textured_pyramid, write_motion, zipp
 from vidanimator.listening import listen
 from vidanimator.sample_files import SAMPLE_VIDEO
 from vidanimator.server.guard import MESSAGE_LIMIT
-from vidanimator.server.session import media
+from vidanimator.server.session import unpacking
 
 SECRET = "not the studio's to read"
 
@@ -133,8 +133,8 @@ def test_a_request_past_its_limit_is_refused_before_it_is_sent(empty, folder):
 
 
 def test_a_zip_is_measured_by_what_it_holds(empty, folder, monkeypatch):
-    monkeypatch.setattr(media, "UPLOAD_LIMIT", 100_000)
-    for filling in {"zeros": bytes(100_000)}, dict.fromkeys(map(str, range(media.MOST_ENTRIES)), b""):
+    monkeypatch.setattr(unpacking, "UPLOAD_LIMIT", 100_000)
+    for filling in {"zeros": bytes(100_000)}, dict.fromkeys(map(str, range(unpacking.MOST_ENTRIES)), b""):
         reply = empty.upload("character", "hero.zip", zipped(textured_pyramid() | filling))
         assert "GiB in hero.zip" in reply.json()["message"]
     assert not files_in(folder)

@@ -32,7 +32,7 @@ def chromium():
 
 
 class Tab:
-    def __init__(self, browser, address, view="upload", size=(1280, 760)):
+    def __init__(self, browser, address, view="upload", size=(1280, 760), script=""):
         # With reduced motion nothing plays or spins unasked, which spares a machine that draws in software.
         viewport = dict(zip(("width", "height"), size, strict=True))
         self.page = page = browser.new_page(viewport=viewport, reduced_motion="reduce")
@@ -40,7 +40,7 @@ class Tab:
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("request", lambda request: self.requests.append(request.url))
-        page.add_init_script(HOOK)
+        page.add_init_script(HOOK + script)
         page.goto(f"{address}#{view}")
 
     def go(self, view):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.server.projects import write_project
 from tests.server.serving import serving
+from tests.studio.drawn import farthest, vertices
 from tests.studio.driver import Tab
 
 KEY = "{kind: pose, time: 0.5, joint: Head, rotation: [0, 20, 0], blend: 0.2}"
@@ -62,6 +63,29 @@ def test_a_second_drag_starts_from_what_is_shown(start):
             tab.drag(hips + done * step, hips + (done + 1) * step)
     assert len(patches()) == 1
     assert tab.handle("Hips") == pytest.approx(hips + 2 * step, abs=1.5)
+
+
+@pytest.mark.parametrize(("joint", "scope"), [("LeftHand", "This moment"), ("RightLeg", "Whole clip")])
+def test_the_page_works_out_the_frames_around_a_drag_as_the_server_does(start, joint, scope):
+    tab, patches = start("{kind: pose, time: 0.3, joint: LeftArm, rotation: [0, 0, 40], blend: 0.2}")
+
+    def shapes():
+        """Between the two keys, and in the new one's fade."""
+        found = []
+        for frame in 13, 19:
+            tab.go_to_frame(frame)
+            found.append(vertices(tab, "Human"))
+        return np.array(found)
+
+    tab.press(scope)
+    before = shapes()
+    tab.go_to_frame(16)
+    tab.settle()
+    with tab.server_busy():
+        tab.drag(at := np.array(tab.handle(joint)), at + np.array([-20, 20]))
+        own = shapes()
+    assert len(patches()) == 2
+    assert farthest(own, served := shapes()) < 0.005 < 0.05 < farthest(before, served)
 
 
 def test_a_double_click_deletes_one_edit(start):

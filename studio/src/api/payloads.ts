@@ -28,10 +28,19 @@ export function readParts(parts: Schemas["Parts"]) {
   return { labels: bytes(parts.labels), joints: floats(parts.joints) };
 }
 
-export function readMotion({ clip, yaw, confidence, in_video, expressions, expression_names }: Schemas["HumanMotion"]) {
+export function readMotion({
+  clip,
+  yaw,
+  confidence,
+  in_video,
+  quarters,
+  expressions,
+  expression_names,
+}: Schemas["HumanMotion"]) {
   return {
     clip: readClip(clip),
     yaw,
+    quarters,
     confidence: confidence ? floats(confidence) : null,
     inVideo: in_video ? floats(in_video) : null,
     expressions: expressions ? floats(expressions) : null,

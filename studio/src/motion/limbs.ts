@@ -1,5 +1,6 @@
 // What a limb does while it is dragged. The server solves it again from the patch, in edits/reach.py.
-import { MathUtils, type Object3D, Quaternion, Vector3 } from "three";
+import { type Object3D, Quaternion, Vector3 } from "three";
+import { clamp } from "../numbers";
 
 const STRAIGHT = 0.1; // sine of the bend, around which the limb's own plane takes over from its hinge
 const TIGHTEST = 2.7; // radians of bend
@@ -40,7 +41,7 @@ export function reach(end: Object3D, target: Vector3, { hinge, keepsFacing }: Li
   const [sine, cosine] = [plane.dot(axis), upper.dot(lower) - along];
   const needed = (target.distanceToSquared(placeOf(top)) - upper.lengthSq() - lower.lengthSq()) / 2 - along;
   const bend = Math.atan2(sine, cosine);
-  const asked = Math.acos(MathUtils.clamp(needed / Math.hypot(sine, cosine), -1, 1));
+  const asked = Math.acos(clamp(needed / Math.hypot(sine, cosine), -1, 1));
   const fold = Math.min(asked <= -bend ? -asked : asked, Math.max(bend, TIGHTEST)) - bend;
   face(middle, new Quaternion().setFromAxisAngle(axis, fold).multiply(facingOf(middle)));
   aim(top, end, target);

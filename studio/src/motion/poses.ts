@@ -1,5 +1,6 @@
 import { Quaternion, Vector3 } from "three";
 import type { Clip } from "../api/payloads";
+import { clamp } from "../numbers";
 
 /** Each bone's transform in one frame, in its parent's frame. */
 export interface Pose {
@@ -12,7 +13,7 @@ export type Poses = (frame: number) => Pose;
 
 export function posesOf({ rotations, translations, parents, frames }: Clip): Poses {
   return (frame) => {
-    const [first, count] = [Math.min(Math.max(frame, 0), frames - 1) * parents.length, parents.length];
+    const [first, count] = [clamp(frame, 0, frames - 1) * parents.length, parents.length];
     return {
       rotations: rotations.subarray(4 * first, 4 * (first + count)),
       translations: translations.subarray(3 * first, 3 * (first + count)),

@@ -1,5 +1,6 @@
 // One clock for the video, the human and the character, in seconds of the source file.
 import { computed, effect, signal, untracked } from "@preact/signals";
+import { clamp } from "../numbers";
 import { options, source } from "./project";
 import { animation, motion } from "./results";
 import { view } from "./view";
@@ -23,15 +24,21 @@ export const span = computed(() => {
 
 export const frameAt = (seconds: number) => Math.round((seconds - span.value.start) * span.value.fps);
 export const timeOf = (index: number) => Number((span.value.start + index / span.value.fps).toFixed(4));
-const inSpan = (index: number) => Math.min(Math.max(index, 0), span.value.frames - 1);
+const inSpan = (index: number) => clamp(index, 0, span.value.frames - 1);
 
 export const frame = computed(() => inSpan(frameAt(time.value)));
+
+/** The human's frame at this moment. While trimming, the timeline has frames that were not captured. */
+export const humanFrame = computed(() => {
+  const clip = motion.value?.clip;
+  return clip ? clamp(Math.round((timeOf(frame.value) - clip.start) * clip.fps), 0, clip.frames - 1) : 0;
+});
 
 /** The character's frame at this moment. Its clip has more frames than the timeline, or fewer, at another speed. */
 export const characterFrame = computed(() => {
   const clip = animation.value?.clip;
   if (!clip) return 0;
-  return Math.min(Math.max(Math.round(((time.value - clip.start) * clip.fps) / clip.speed), 0), clip.frames - 1);
+  return clamp(Math.round(((time.value - clip.start) * clip.fps) / clip.speed), 0, clip.frames - 1);
 });
 
 /** The views that edit the source play it as it is, and not at the result's speed or for its one cycle. */

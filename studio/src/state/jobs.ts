@@ -33,7 +33,9 @@ export async function make(format: string, save: boolean): Promise<void> {
 }
 
 effect(() => {
-  const ended = awaited.value.filter(({ format }) => jobs.value[exportJob(format)]?.status !== "running");
+  const ended = awaited.value.filter(
+    ({ format }) => downloadAddress(format) || jobs.value[exportJob(format)]?.status !== "running",
+  );
   if (ended.length) awaited.value = awaited.value.filter((each) => !ended.includes(each));
   for (const { format, save } of ended) {
     const [href, job, name] = [downloadAddress(format), jobs.value[exportJob(format)], format.toUpperCase()];

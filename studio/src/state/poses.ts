@@ -4,7 +4,7 @@ import type { Clip, Skinning } from "../api/payloads";
 import { type Poses, posesOf, remembered } from "../motion/poses";
 import { retargeted } from "../motion/retargeting";
 import { ALL_JOINTS, HIP_HEIGHT, twinOf } from "./body";
-import { frame } from "./clock";
+import { humanFrame } from "./clock";
 import { draft } from "./draft";
 import { options } from "./project";
 import { animation, motion } from "./results";
@@ -14,7 +14,7 @@ const humanDraft = draft<Poses>("human", () => motion.value?.key);
 const characterDraft = draft<{ poses: Poses; clip: Clip; skinning: Skinning }>("animation", () => animation.value?.key);
 
 export const humanPoses = computed(() => motion.value && (humanDraft.shown.value ?? posesOf(motion.value.clip)));
-export const poseNow = computed(() => humanPoses.value?.(frame.value) ?? null);
+export const poseNow = computed(() => humanPoses.value?.(humanFrame.value) ?? null);
 
 /** The character's, and whether they are the browser's own. */
 export const characterPoses = computed(() => {

@@ -1,7 +1,8 @@
 // The pose editor's choices, and the edits that its gestures become.
 import { computed, signal } from "@preact/signals";
-import { Euler, MathUtils, Quaternion, type Vector3 } from "three";
+import type { Vector3 } from "three";
 import { catalogue, type Triple } from "../api/client";
+import { rounded } from "../numbers";
 import { ALL_JOINTS, limbOf } from "./body";
 import { frame, frameAt, goTo, span, timeOf } from "./clock";
 import { changeEdit, type Edit, editMotion, placeJoint } from "./commands";
@@ -52,17 +53,6 @@ export function showEdit({ patch }: Edit): void {
   if (seconds != null) goTo(frameAt(seconds));
   joint.value = ALL_JOINTS.indexOf(patch.joint ?? "");
   lastPulled.value = null;
-}
-
-export const rounded = (values: number[], decimals: number) => values.map((x) => Number(x.toFixed(decimals))) as Triple;
-
-export function degreesOf(turn: Quaternion): Triple {
-  const { x, y, z } = new Euler().setFromQuaternion(turn);
-  return rounded([x, y, z].map(MathUtils.radToDeg), 2);
-}
-
-export function turnOf(degrees: Triple): Quaternion {
-  return new Quaternion().setFromEuler(new Euler(...(degrees.map(MathUtils.degToRad) as Triple)));
 }
 
 /** The joint, time and fade of an edit that is made now. */

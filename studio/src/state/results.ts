@@ -5,7 +5,7 @@ import { answer, api, type Schemas } from "../api/client";
 import { readClip, readMotion, readParts, readShape, readSkinning, type Skinning } from "../api/payloads";
 import { loadMeshes, release, type Surface } from "../three/meshes";
 import { project } from "./pending";
-import { options, results, takes } from "./project";
+import { options, results, source, takes } from "./project";
 import { resource } from "./resource";
 import { showingBefore, view } from "./view";
 
@@ -13,7 +13,7 @@ const at = (key: string) => ({ params: { path: { key } } });
 const character = () => results.value.character;
 
 export const humanBody = resource(
-  () => (view.value === "upload" ? undefined : "human"),
+  () => (view.value === "upload" && source.value?.aspect !== null ? undefined : "human"),
   async () => {
     const { height, shape, parts, skinning } = await answer(api.GET("/api/human"));
     return { height, shape: readShape(shape), parts: readParts(parts), skinning: readSkinning(skinning) };

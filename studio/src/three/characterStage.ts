@@ -8,9 +8,10 @@ import { animation, model } from "../state/results";
 import { view } from "../state/view";
 import { eased } from "./easing";
 import { Figure, modelVertices, travel } from "./figure";
+import { once } from "./graphics";
 import { release } from "./meshes";
 import { Room } from "./room";
-import { once, Viewport } from "./viewport";
+import { Viewport } from "./viewport";
 
 export const brightness = signal(1);
 export const lightAngle = signal(0); // degrees

@@ -11,6 +11,7 @@ import {
 } from "three";
 import type { Clip, Skinning } from "../api/payloads";
 import { Armature } from "../motion/armature";
+import { clamp } from "../numbers";
 
 const TRAVEL_SMOOTHING = 0.7; // seconds on each side: a camera follows travel slower than this, and ignores sway
 
@@ -67,7 +68,7 @@ export function travel({ fps, frames, path }: Clip, frame: number): [x: number, 
   const reach = Math.ceil(TRAVEL_SMOOTHING * fps);
   let [x, z] = [0, 0];
   for (let step = -reach; step <= reach; step++) {
-    const at = 3 * Math.min(Math.max(frame + step, 0), frames - 1);
+    const at = 3 * clamp(frame + step, 0, frames - 1);
     const share = (reach + 1 - Math.abs(step)) / (reach + 1) ** 2;
     [x, z] = [x + share * path[at], z + share * path[at + 2]];
   }

@@ -5,15 +5,16 @@ import { catalogue } from "../api/client";
 import type { Clip } from "../api/payloads";
 import { distance, type Pose } from "../motion/poses";
 import { HIP_HEIGHT } from "../state/body";
-import { frame } from "../state/clock";
+import { humanFrame } from "../state/clock";
 import { poseNow } from "../state/poses";
 import { results } from "../state/project";
 import { humanBody, motion } from "../state/results";
 import { view } from "../state/view";
 import { Figure, travel } from "./figure";
+import { once } from "./graphics";
 import { shapeGeometry } from "./meshes";
 import { Room } from "./room";
-import { once, Viewport } from "./viewport";
+import { Viewport } from "./viewport";
 
 const UNSEEN = 0.002; // radians or metres: a pose that differs by less is not drawn again
 const RAISED_HAND = 1.24; // heights
@@ -79,7 +80,7 @@ export const humanStage = once(() => {
   });
   effect(() => {
     if (!figure.value || !followed.value) return;
-    const [x, z] = travel(followed.value.clip, frame.value);
+    const [x, z] = travel(followed.value.clip, humanFrame.value);
     room.place(x, z, height.value);
     viewport.follow(x, z);
   });

@@ -17,8 +17,9 @@ import type { Parts, Shape } from "../api/payloads";
 import { ALL_JOINTS, colourOf } from "../state/body";
 import { humanBody, parts, shape } from "../state/results";
 import { highlighted, selection } from "../state/selecting";
+import { once } from "./graphics";
 import { shapeGeometry } from "./meshes";
-import { once, Viewport } from "./viewport";
+import { Viewport } from "./viewport";
 
 const MOST_DOTS = 40_000; // vertices: on a finer mesh, dots would hide the colours
 const FEW_DOTS = 1500; // vertices: on a coarser mesh they are drawn larger, to be found and clicked

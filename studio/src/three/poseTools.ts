@@ -1,13 +1,14 @@
 // Posing the human by hand: a gizmo on the chosen joint, and joints that can be pulled.
 import { effect } from "@preact/signals";
 import type { Vector3 } from "three";
+import { degreesOf } from "../motion/angles";
 import { aim, placeOf, reach } from "../motion/limbs";
 import { type Pose, rotationOf, translationOf } from "../motion/poses";
 import { ALL_JOINTS, HIPS, handOf, limbOf } from "../state/body";
 import { playing } from "../state/clock";
 import { beginGesture } from "../state/gesture";
 import { releaseDraft } from "../state/poses";
-import { degreesOf, gizmo, joint, lever, place, reachTo, STILL, scope } from "../state/posing";
+import { gizmo, joint, lever, place, reachTo, STILL, scope } from "../state/posing";
 import { showingBefore } from "../state/view";
 import type { Figure } from "./figure";
 import { makeGizmo } from "./gizmo";

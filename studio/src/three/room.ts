@@ -11,6 +11,7 @@ import {
 } from "three";
 
 const SHADOW_MAP = 1024; // texels
+const SHADOW_BLUR = 3; // texels
 const FLOOR = 3.2; // heights across
 const GRID_CELL = 0.25; // heights
 
@@ -21,7 +22,7 @@ export function sun(colour: string, intensity: number, size = 1): DirectionalLig
   const light = new DirectionalLight(colour, intensity);
   light.castShadow = true;
   light.shadow.mapSize.setScalar(SHADOW_MAP);
-  light.shadow.radius = 3;
+  light.shadow.radius = SHADOW_BLUR;
   fitShadow(light, size);
   return light;
 }

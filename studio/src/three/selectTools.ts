@@ -1,6 +1,7 @@
 // Selecting the character's vertices with the pointer.
 import { effect } from "@preact/signals";
 import { MOUSE, type Vector2 } from "three";
+import { clamp } from "../numbers";
 import { parts, shape } from "../state/results";
 import { brushRadius, type Combination, select, selection, selectPart, through, tool } from "../state/selecting";
 import { drag } from "../ui/drag";
@@ -50,7 +51,7 @@ export function attachSelectTools(viewport: Viewport): () => void {
       const [dx, dy, radius, hiddenToo] = [to.x - x, to.y - y, brushRadius.value, through.value];
       // By the distance from the whole stroke, since a quick hand moves further than the brush is wide.
       const touched = (i: number) => {
-        const along = Math.min(Math.max(((map.x[i] - x) * dx + (map.y[i] - y) * dy) / (dx * dx + dy * dy || 1), 0), 1);
+        const along = clamp(((map.x[i] - x) * dx + (map.y[i] - y) * dy) / (dx * dx + dy * dy || 1), 0, 1);
         return (map.x[i] - x - along * dx) ** 2 + (map.y[i] - y - along * dy) ** 2 <= radius ** 2;
       };
       select(combination(event, "add"), (point) => touched(point) && (hiddenToo || map.visible(point)));

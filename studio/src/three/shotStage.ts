@@ -18,15 +18,16 @@ import { floats } from "../api/arrays";
 import { answer, api } from "../api/client";
 import { posesOf } from "../motion/poses";
 import { characterFrame } from "../state/clock";
-import { results } from "../state/project";
+import { options, results } from "../state/project";
 import { resource } from "../state/resource";
 import { animation, isStaged, model } from "../state/results";
 import { saved } from "../state/saved";
 import { view } from "../state/view";
 import { Figure, modelVertices, type Piece, travel } from "./figure";
+import { once } from "./graphics";
 import { loadMeshes, release, type Surface } from "./meshes";
 import { sun } from "./room";
-import { once, Viewport } from "./viewport";
+import { Viewport } from "./viewport";
 
 const OUTLINE = 0.006; // of the character's size
 const SHADOW_LIFT = 0.002;
@@ -34,7 +35,9 @@ const SHADOW_LIFT = 0.002;
 export const shot = resource(
   () => {
     const animation = results.value[isStaged.value ? "staged" : "animation"];
-    return view.value === "results" && animation ? `${animation}/${saved.value.staging}` : undefined;
+    // The server refuses a shot for one of the two kinds of scene while its project still has the other.
+    const [asked, has] = [options.value, saved.value.options].map((each) => each["scene.option"] === "video");
+    return view.value === "results" && animation && asked === has ? `${animation}/${saved.value.staging}` : undefined;
   },
   async (key) => {
     const [animation] = key.split("/");

@@ -10,8 +10,8 @@ import {
   WebGLRenderer,
 } from "three";
 import { catalogue } from "../api/client";
+import { once } from "./graphics";
 import { loadMeshes, release } from "./meshes";
-import { once } from "./viewport";
 
 const SIDE = 80; // pixels
 

@@ -1,5 +1,7 @@
 import { PerspectiveCamera, Plane, Raycaster, Scene, Spherical, Vector2, Vector3, WebGLRenderer } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { clamp } from "../numbers";
+import { drawsInSoftware } from "./graphics";
 
 const FIELD_OF_VIEW = 30; // degrees
 const PITCH = 0.12; // radians by which the camera starts out looking down
@@ -11,7 +13,7 @@ export class Viewport {
   readonly element = document.createElement("div");
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
-  readonly renderer = new WebGLRenderer({ antialias: true, alpha: true });
+  readonly renderer = new WebGLRenderer({ antialias: !drawsInSoftware(), alpha: true });
   readonly orbit = new OrbitControls(this.camera, this.renderer.domElement);
   readonly size = new Vector2();
   /** Called after each drawing, to keep HTML in step with it. */
@@ -79,7 +81,7 @@ export class Viewport {
     const { target, minDistance, maxDistance } = this.orbit;
     const around = new Spherical().setFromVector3(this.camera.position.clone().sub(target));
     around.theta += turn;
-    around.radius = Math.min(Math.max(around.radius * Math.exp(-approach), minDistance), maxDistance);
+    around.radius = clamp(around.radius * Math.exp(-approach), minDistance, maxDistance);
     target.y += rise * this.framed.height;
     this.camera.position.setFromSpherical(around).add(target);
     this.touched = true;
@@ -121,13 +123,4 @@ export class Viewport {
     if (this.orbit.enabled && !this.touched) this.home();
     this.draw(); // resizing has cleared the canvas
   }
-}
-
-/** Made when it is first needed: a WebGL context is costly, and a browser allows only a few. */
-export function once<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => {
-    made ??= make();
-    return made;
-  };
 }

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { rounded } from "../state/posing";
+import { rounded } from "../numbers";
 import { complain } from "../state/view";
 
 const DECIMAL = /^[+-]?(\d+[.,]?\d*|[.,]\d+)$/;

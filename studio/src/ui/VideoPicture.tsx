@@ -1,36 +1,29 @@
-import { PersonStanding } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { source } from "../state/project";
+import { motion } from "../state/results";
 import { Host } from "./Panel";
+import { Picture } from "./Picture";
 import { address, onShow, player } from "./player";
 import { LiveSkeletons } from "./Skeletons";
 import { JobStatus, Waiting } from "./Waiting";
 
-/** The source video. Its children lie exactly over the picture. */
-export function VideoPicture({ children }: { children?: ComponentChildren }) {
+/** The source video, stood up as capture found it unless `asStored`. Its children lie exactly over the picture. */
+export function VideoPicture({ asStored = false, children }: { asStored?: boolean; children?: ComponentChildren }) {
   useLayoutEffect(() => {
     onShow.value = true;
     return () => {
       onShow.value = false;
     };
   }, []);
-  if (!source.value) return <Waiting ready={false} needs={["capture"]} />;
-  if (!source.value.aspect) {
-    return (
-      <div class="waiting">
-        <PersonStanding size={32} />
-        <p>{source.value.name} is motion with no picture.</p>
-      </div>
-    );
-  }
+  if (!source.value?.aspect) return <Waiting ready={false} needs={["capture"]} />;
   return (
     <div class="letterbox dark">
-      <div class="picture" style={{ "--aspect": source.value.aspect }}>
+      <Picture aspect={source.value.aspect} quarters={asStored ? 0 : (motion.value?.quarters ?? 0)}>
         <Host element={() => player} />
         <LiveSkeletons />
         {children}
-      </div>
+      </Picture>
       {!address.value && (
         <div class="waiting">
           <JobStatus name="preview" />

@@ -1,3 +1,5 @@
+import { clamp } from "../numbers";
+
 const CLICK = 3; // pixels that a pointer may stray during a click
 const MENU_DELAY = 200; // milliseconds
 
@@ -30,5 +32,5 @@ export function drag(start: PointerEvent, gesture: Gesture): void {
 /** How far across an element the pointer is, from 0 to 1. */
 export function across(event: MouseEvent, element: Element): number {
   const { left, width } = element.getBoundingClientRect();
-  return Math.min(Math.max((event.clientX - left) / width, 0), 1);
+  return clamp((event.clientX - left) / width, 0, 1);
 }

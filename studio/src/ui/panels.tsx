@@ -52,11 +52,11 @@ export function VideoPanel({ skeleton = false }) {
   );
 }
 
-export function HumanPanel({ hint, tools }: { hint?: string; tools?(): () => void }) {
+export function HumanPanel({ title = "Human", hint, tools }: { title?: string; hint?: string; tools?(): () => void }) {
   const ready = motion.value && humanBody.value;
   return (
     <Panel
-      title="Human"
+      title={title}
       hint={ready ? hint : ""}
       tools={ready && <OrbitButtons viewport={() => humanStage().viewport} onReset={() => humanStage().recentre()} />}
     >

@@ -22,6 +22,7 @@ from vidanimator.model.mesh import Mesh
 from vidanimator.model.performance import Performance, middle_path
 from vidanimator.model.rig import Rig
 from vidanimator.model.skin import INFLUENCES, Skin
+from vidanimator.render.footage.cameras import quarters_to_upright
 from vidanimator.render.moves import heading
 from vidanimator.render.settings import SceneSettings
 from vidanimator.render.staging import usual_yaw
@@ -68,6 +69,7 @@ class HumanMotion(Message):
     yaw: float  # degrees, from which it is seen from the front
     confidence: Floats | None  # frames, joints
     in_video: Floats | None  # frames, joints, xy from 0 to 1
+    quarters: int  # counter-clockwise quarter turns that stand the video's picture up
     expressions: Floats | None  # frames, shapes
     expression_names: list[str]
 
@@ -132,6 +134,7 @@ def human_motion(motion: Clip, finds_front: bool) -> HumanMotion:
         yaw=heading(motion.world()[0][:, motion.skeleton.hips]) if finds_front else 0,
         confidence=None if motion.confidence is None else floats(motion.confidence),
         in_video=None if seen is None else floats(seen),
+        quarters=0 if motion.projection is None else quarters_to_upright(motion.projection),
         expressions=None if motion.expressions is None else floats(motion.expressions),
         expression_names=list(motion.expression_names),
     )

@@ -27,6 +27,7 @@ _planned: dict[str, shots.Shot] = {}
 class Shot(Message):
     size: float  # metres: the largest character's largest extent
     picture: tuple[int, int]  # pixels
+    quarters: int  # counter-clockwise quarter turns that stand the whole picture up
     characters: Box  # their pane
     source: Box | None
     windows: payloads.Floats | None  # frames; the left, top, width and height of the source that its pane shows
@@ -47,6 +48,7 @@ def shot(studio: Open, animation: str) -> Shot:
         planned.staging.describe()
         | {"picture": layout.picture, "characters": layout.characters, "source": layout.source}
         | {"windows": None if planned.windows is None else payloads.floats(planned.windows), "backdrop": file and kind}
+        | {"quarters": planned.picture_quarters}
     )
 
 

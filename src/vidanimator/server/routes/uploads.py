@@ -9,7 +9,6 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 from starlette.responses import FileResponse
 
-from vidanimator.engine.keys import file_digest
 from vidanimator.limits import LONGEST_CLIP
 from vidanimator.project.settings import keys_of
 from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO, STOCK_MOTIONS, sample_character, stock_motion
@@ -20,13 +19,13 @@ from vidanimator.server.session.media import (
     accept_character,
     accept_source,
     kept_uploads,
-    safe_name,
     staging_folder,
 )
 from vidanimator.server.session.source import describe_file
 from vidanimator.server.session.state import describe
 from vidanimator.server.session.studio import Studio
 from vidanimator.server.session.trials import Slot, Trial
+from vidanimator.server.session.unpacking import safe_name
 
 _SAMPLES = {("video", SAMPLE_VIDEO.stem): SAMPLE_VIDEO} | {
     ("character", name): sample_character(name) for name in SAMPLE_CHARACTERS
@@ -101,7 +100,7 @@ def _use_backdrop(studio: Studio, file: Path) -> State:
 
 
 def _use(studio: Studio, slot: Slot, path: Path) -> State:
-    is_long = slot == "video" and describe_file(path, file_digest(path)).duration > LONGEST_CLIP
+    is_long = slot == "video" and describe_file(path).duration > LONGEST_CLIP
     with studio.editing() as draft:
         draft.use(Trial(slot, path, {"video.end": LONGEST_CLIP} if is_long else {}))
     return describe(studio)

@@ -9,7 +9,7 @@ from vidanimator.conf.schema.project import Project
 from vidanimator.engine.store.digests import digest_json
 from vidanimator.engine.store.lease import Lease
 from vidanimator.server.messages import Source
-from vidanimator.server.session import work
+from vidanimator.server.session import goals, work
 from vidanimator.server.session.interim import Result
 from vidanimator.server.session.jobs import Hold, Job, Work
 
@@ -41,7 +41,7 @@ class JobBoard:
         if self._cancelled.pop(name, None):
             self._remember()
         if name.startswith(EXPORT):
-            goal = work.export_goal(project, whole, name.removeprefix(EXPORT))
+            goal = goals.export_goal(project, whole, name.removeprefix(EXPORT))
             self._launch(name, goal, partial(work.export, project=goal))
         elif name == "preview" and source and source.aspect:
             self._launch(name, source.key, partial(work.convert_video, project=project))
@@ -67,20 +67,20 @@ class JobBoard:
             self._remember()
         length = (project.video.end or (source.duration if source else 0)) - (project.video.start or 0)
         waits = length > UNASKED_CAPTURE or project.capture.option == "deepmotion"  # which costs money
-        mesh, clip = work.unedited_character(project), work.unedited_capture(project)
+        mesh, clip = goals.unedited_character(project), goals.unedited_capture(project)
         self._keep("character", mesh.character.path and mesh, partial(work.prepare_character, project=mesh))
         self._keep("capture", clip.video.path and clip, partial(work.capture, project=clip), waits)
         self._keep("preview", source and source.key)
 
-        base, edited = [self.results.get(name) for name in ("captured", "predicted")], work.unfilmed(project)
+        base, edited = [self.results.get(name) for name in ("captured", "predicted")], goals.unfilmed(project)
         old = self.jobs.get("edits")
         # Until an edit's results exist, the last ones stay on show, if they are of the same clip and character.
         last = old if old and isinstance(old.goal, tuple) and old.goal[0] == base else None
         edit = partial(work.edit, project=edited, has_motion=bool(base[0]), has_rig=bool(base[1]))
         self._keep("edits", (base, edited) if any(base) else None, edit, last=last)
-        staged = work.staging_goal(project, whole) if all(base) else None
+        staged = goals.staging_goal(project, whole) if all(base) else None
         self._keep("staging", staged, partial(work.stage_cast, project=staged or project))
-        plate = work.plate_goal(project, whole) if base[0] else None
+        plate = goals.plate_goal(project, whole) if base[0] else None
         self._keep("plate", plate, partial(work.paint_out, project=plate or project))
         self._reconcile_exports(project, whole)
 
@@ -91,14 +91,14 @@ class JobBoard:
             if name == MOVIE and job.status == "done" and (made := digest_json(repr(job.goal))) not in self._movies:
                 self._movies = [*self._movies, made][-REMEMBERED_MOVIES:]
                 self._remember()
-            goal = work.export_goal(project, whole, name.removeprefix(EXPORT))
-            if job.status == "running" and not job.hold and not job.is_current(goal):
+            goal = goals.export_goal(project, whole, name.removeprefix(EXPORT))
+            if job.status == "running" and not (job.hold or job.results or job.is_current(goal)):
                 job.goal = goal  # so that it stays listed, as dropped, until the project changes again
                 job.stop("dropped")
             elif job.status != "dropped" or job.goal != goal:
                 self._keep(name, goal)
         if self._movies and MOVIE not in self.jobs:
-            goal = work.export_goal(project, whole, MOVIE.removeprefix(EXPORT))
+            goal = goals.export_goal(project, whole, MOVIE.removeprefix(EXPORT))
             if digest_json(repr(goal)) in self._movies:
                 self._launch(MOVIE, goal, partial(work.export, project=goal), "waiting")
 

@@ -19,11 +19,7 @@ class Draft:
 
     @property
     def whole(self) -> Project:
-        if not self.trials:
-            return self.document.whole
-        if not self._composed or self._composed[0] != (self.document.whole, self.document.take, self.trials):
-            self._composed = (self.document.whole, self.document.take, dict(self.trials)), self._with(self.trials)
-        return self._composed[1]
+        return self._with(self.trials) if self.trials else self.document.whole
 
     @property
     def project(self) -> Project:
@@ -70,6 +66,13 @@ class Draft:
         self.trials.popitem() if self.trials else self.document.undo()
 
     def _with(self, trials: dict[Slot, Trial]) -> Project:
+        """The last answer is kept, since Hydra is slow."""
+        asked = self.document.whole, self.document.take, dict(trials)
+        if not self._composed or self._composed[0] != asked:
+            self._composed = asked, self._compose(trials)
+        return self._composed[1]
+
+    def _compose(self, trials: dict[Slot, Trial]) -> Project:
         settings, patches = Settings(), self.document.project.patches
         for trial in trials.values():
             settings, patches = settings | trial.settings(), trial.patches(patches)

@@ -12,7 +12,7 @@ from vidanimator.engine.run import Run, Stopped
 from vidanimator.engine.store.entries import Entry
 from vidanimator.errors import InputError
 from vidanimator.project.checks import TIME_SLACK
-from vidanimator.runs.flows import run_capture, run_rig
+from vidanimator.server.session.graph import character_branch, human_branch
 from vidanimator.server.session.jobs import Faults, Job
 from vidanimator.server.session.source import describe_source
 from vidanimator.tasks.character import character
@@ -56,7 +56,7 @@ def _past_the_end(project: Project) -> Faults:
 def _pose_faults(job: Job, project: Project) -> Faults:
     from vidanimator.edits.pose import apply_pose_patches
 
-    if not project.pose_patches or not (found := _stored(job, run_capture, project)):
+    if not project.pose_patches or not (found := _stored(job, human_branch, project)):
         return {}
     return _one_by_one(job, found["clip"].load(), project.pose_patches, apply_pose_patches)
 
@@ -65,7 +65,7 @@ def _rig_faults(job: Job, project: Project) -> Faults:
     """They are noted in the store, or every later edit would wait for all the patches to be tried again."""
     from vidanimator.edits.weights import apply_weight_patches
 
-    if not (patches := project.weight_patches) or not (found := _stored(job, run_rig, project)):
+    if not (patches := project.weight_patches) or not (found := _stored(job, character_branch, project)):
         return {}
     files = [file_digest(each.vertices) for each in project.patches if each.vertices]
     topic = ["faults", found["rig"].key, repr([patches, project.converter]), files]

@@ -22,7 +22,7 @@ Faults = dict[object, str]  # why each of some patches cannot apply
 Work = Callable[["Job"], None]
 OWN_FAULT = "VidAnimator met a fault of its own; the terminal has the details."
 REPORT_EVERY = 0.25  # seconds between two reports of progress
-KEPT_GLIMPSES = 24  # more than come between two reports
+KEPT_GLIMPSES = 16  # more than come between two reports
 
 
 class Job(Watcher):
@@ -79,7 +79,8 @@ class Job(Watcher):
         threading.Thread(target=release, daemon=True).start()
 
     def show(self, **results: Result) -> None:
-        if self.results | results != self.results or self.outdated & results.keys():
+        is_news = self.results | results != self.results or self.outdated & results.keys()
+        if is_news and not self._stopping.is_set():
             self.results, self.outdated = self.results | results, self.outdated - results.keys()
             self._changed()
 

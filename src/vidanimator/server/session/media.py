@@ -5,15 +5,12 @@ import re
 import shutil
 import tempfile
 import time
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from vidanimator.engine.store.digests import digest_file, digest_json
 from vidanimator.errors import InputError
-from vidanimator.formats.animations import read_animation
 from vidanimator.formats.images import read_image
 from vidanimator.formats.mesh_files import MESH_SUFFIXES, RIGGED_SUFFIXES
 from vidanimator.formats.meshes import read_mesh
@@ -22,22 +19,11 @@ from vidanimator.render.settings import BACKDROP_SUFFIXES, IMAGE_SUFFIXES
 from vidanimator.reporting import Reporter
 from vidanimator.server.messages import Upload
 from vidanimator.server.session.source import describe_file
+from vidanimator.server.session.unpacking import choose_mesh, richest, unpack
 
 MEDIA = "media"
-UPLOAD_LIMIT = 2 << 30  # bytes, of a file and of all that a zip holds
-MOST_ENTRIES = 2000  # in a zip
-LONGEST_NAME = 200  # bytes
 ABANDONED = 24 * 3600  # seconds after which a staging folder must be that of a killed server
 _DRAFT = ".draft-"
-_RICHEST_FIRST = (".glb", ".gltf", ".fbx", ".obj", ".ply", ".stl")
-_NAME_CLASHES = (FileExistsError, IsADirectoryError, NotADirectoryError)  # of a file and a folder in one zip
-
-
-def safe_name(name: str) -> str:
-    """One file's name, which every system can hold."""
-    name = re.sub(r'[\x00-\x1f<>:"|?*]', "_", re.split(r"[/\\]", name)[-1]).strip(" .")
-    stem, suffix = PurePosixPath(name).stem, PurePosixPath(name).suffix[:16]
-    return (stem.encode(errors="replace")[:LONGEST_NAME].decode(errors="ignore") or "file") + suffix
 
 
 @contextmanager
@@ -59,14 +45,12 @@ def staging_folder(folder: Path) -> Iterator[Path]:
 
 def accept_source(file: Path) -> Path:
     """Check the video or motion in a staging folder, and say where it has gone."""
-    if file.suffix.lower() in RIGGED_SUFFIXES:
-        try:
-            read_animation(file, reporter=_WithinUpload(file.parent))
-        except _OutsideUpload as side:
-            raise InputError(f"{file.name} names {side}, which lies outside the upload; save it as a GLB.") from None
-    elif file.suffix.lower() in (*MESH_SUFFIXES, ".zip"):
+    if (suffix := file.suffix.lower()) in (*MESH_SUFFIXES, ".zip") and suffix not in RIGGED_SUFFIXES:
         raise InputError(f"{file.name} is not a video; drop a mesh on the character's side.")
-    describe_file(file, None)
+    try:
+        describe_file(file, reporter=_WithinUpload(file.parent))
+    except _OutsideUpload as side:
+        raise InputError(f"{file.name} names {side}, which lies outside the upload; save it as a GLB.") from None
     return _keep(file.parent, digest_file(file), file)
 
 
@@ -83,7 +67,7 @@ def accept_character(file: Path, bundled: bool = False) -> Path:
     draft, digest = file.parent, digest_file(file)
     if file.suffix.lower() == ".zip":
         name = "what you chose" if bundled else file.name
-        file = _choose_mesh(name, _unpack(name, file))
+        file = choose_mesh(name, unpack(name, file))
     try:
         read_mesh(file, _WithinUpload(draft))
     except _OutsideUpload as side:
@@ -98,7 +82,7 @@ def kept_uploads(folder: Path) -> Iterator[tuple[Upload, Path]]:
         files = sorted(file for file in place.rglob("[!.]*") if file.is_file())
         meshes = [file for file in files if file.suffix.lower() in MESH_SUFFIXES]
         for file in (
-            [_richest(meshes)] if meshes else [each for each in files[:1] if each.suffix.lower() not in IMAGE_SUFFIXES]
+            [richest(meshes)] if meshes else [each for each in files[:1] if each.suffix.lower() not in IMAGE_SUFFIXES]
         ):
             name = digest_json(file.relative_to(folder).as_posix())[:12]
             yield Upload(id=name, slot="character" if meshes else "video", name=file.name), file
@@ -133,46 +117,3 @@ def _keep(draft: Path, digest: str, file: Path) -> Path:
             if not (final / entry.name).exists():
                 entry.rename(final / entry.name)
     return kept
-
-
-def _unpack(name: str, file: Path) -> list[Path]:
-    unpacked = []
-    try:
-        with zipfile.ZipFile(file) as archive:
-            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-            if len(entries) > MOST_ENTRIES or sum(entry.file_size for entry in entries) > UPLOAD_LIMIT:
-                limits = f"{MOST_ENTRIES} files or {UPLOAD_LIMIT >> 30} GiB"
-                raise InputError(f"There are more than {limits} in {name}; bring only the mesh and its textures.")
-            for entry in entries:
-                parts = entry.filename.replace("\\", "/").split("/")
-                if ".." in parts or not parts[0] or ":" in parts[0]:
-                    raise InputError(f"An entry of {name} points outside it ({entry.filename}); zip it again.")
-                target = file.parent.joinpath(*(safe_name(part) for part in parts if part not in ("", ".")))
-                if "__MACOSX" in parts or parts[-1].startswith(".") or target == file:
-                    continue
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with archive.open(entry) as source, target.open("wb") as sink:
-                    shutil.copyfileobj(source, sink)
-                unpacked.append(target)
-    except _NAME_CLASHES as error:
-        raise InputError(f"A file and a folder in {name} have the same name; rename one of them.") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise InputError(f"{file.name} is damaged, has a password or is not a zip; zip it again.") from error
-    file.unlink()
-    return unpacked
-
-
-def _choose_mesh(name: str, files: list[Path]) -> Path:
-    """Asset sites offer one model in several formats."""
-    meshes = [file for file in files if file.suffix.lower() in MESH_SUFFIXES]
-    if not meshes:
-        raise InputError(f"There is no mesh in {name}; drop the mesh together with its materials and textures.")
-    if len({mesh.stem.lower() for mesh in meshes}) > 1:
-        some = ", ".join(sorted(mesh.name for mesh in meshes)[:4])
-        raise InputError(f"There are {len(meshes)} meshes in {name} ({some}); keep only the one to animate.")
-    return _richest(meshes)
-
-
-def _richest(meshes: list[Path]) -> Path:
-    order = [*_RICHEST_FIRST, *MESH_SUFFIXES]
-    return min(meshes, key=lambda mesh: order.index(mesh.suffix.lower()))

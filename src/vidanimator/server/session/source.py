@@ -1,7 +1,8 @@
 """What the page needs to know of the source."""
 
-import functools
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from vidanimator.conf.schema.project import Project
 from vidanimator.engine.keys import file_digest
@@ -11,7 +12,12 @@ from vidanimator.formats.bvh.clips import read_bvh
 from vidanimator.formats.mesh_files import RIGGED_SUFFIXES
 from vidanimator.formats.obj.sequence import list_sequence
 from vidanimator.formats.video.reader import probe_video
+from vidanimator.reporting import SILENT, Reporter
 from vidanimator.server.messages import Source
+
+Facts = dict[str, Any]  # the fields of a `Source` that come from its file's contents
+# By contents and not by path, so that an upload is read once, though it is then moved to where it is kept.
+_known: dict[str, Facts] = {}
 
 
 def describe_source(project: Project) -> Source:
@@ -19,20 +25,26 @@ def describe_source(project: Project) -> Source:
     if project.video.is_sequence:
         duration = len(list_sequence(path)[1]) / project.motion.fps
         return Source(name=path.name, key=digest_json(str(path)), duration=duration, aspect=None)
-    return describe_file(path, file_digest(path), tuple((project.video.joints or {}).items()), project.video.clip)
+    return describe_file(path, project.video.joints, project.video.clip)
 
 
-@functools.lru_cache(maxsize=16)
 def describe_file(
-    path: Path, digest: str | None, joints: tuple[tuple[str, str], ...] = (), clip: str | None = None
+    path: Path, joints: Mapping[str, str] | None = None, clip: str | None = None, reporter: Reporter = SILENT
 ) -> Source:
-    key = digest_json([str(path), digest, clip])
+    """A `reporter` has it read again, to hear which other files it names."""
+    digest, given = file_digest(path), dict(joints or {})
+    if (contents := digest_json([path.suffix.lower(), digest, given, clip])) not in _known or reporter is not SILENT:
+        _known[contents] = _read(path, given, clip, reporter)
+    return Source(name=path.name, key=digest_json([str(path), digest, clip]), **_known[contents])
+
+
+def _read(path: Path, joints: dict[str, str], clip: str | None, reporter: Reporter) -> Facts:
     if path.suffix.lower() in RIGGED_SUFFIXES:
-        motion, names = read_animation(path, clip, dict(joints)), list_animations(path)
-        duration = motion.frames / motion.fps
-        return Source(name=path.name, key=key, duration=duration, aspect=None, animations=names, animation=motion.name)
+        motion = read_animation(path, clip, joints, reporter)
+        named = {"animations": list_animations(path), "animation": motion.name}
+        return {"duration": motion.frames / motion.fps, "aspect": None} | named
     if path.suffix.lower() == ".bvh":
-        motion = read_bvh(path, dict(joints) or None)
-        return Source(name=path.name, key=key, duration=motion.frames / motion.fps, aspect=None)
+        motion = read_bvh(path, joints or None)
+        return {"duration": motion.frames / motion.fps, "aspect": None}
     video = probe_video(path)
-    return Source(name=path.name, key=key, duration=video.duration, aspect=video.width / video.height)
+    return {"duration": video.duration, "aspect": video.width / video.height}

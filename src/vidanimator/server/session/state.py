@@ -9,11 +9,13 @@ import numpy as np
 from vidanimator.conf.schema.readers import AUTO
 from vidanimator.engine.store.digests import digest_json
 from vidanimator.server.messages import SETTABLE, Glimpse, JobState, Options, State
+from vidanimator.server.session.board import EXPORT
 from vidanimator.server.session.jobs import Job
 from vidanimator.server.session.listing import list_edits
 from vidanimator.server.session.studio import Studio
 from vidanimator.server.session.wording import for_the_page
 
+WRITING = ("export", "render")  # the stages that write a download
 DECIMALS = 4  # of a share of the picture
 
 
@@ -40,7 +42,7 @@ def describe(studio: Studio) -> State:
             edits=list_edits(project.patches, studio.names, faults),
             undo=studio.draft.undo_label,
             redo=document.future[-1][0] if document.future and not studio.draft.trials else None,
-            jobs={name: _job(job, document.folder) for name, job in jobs.items()},
+            jobs={name: _job(job, document.folder, name.startswith(EXPORT)) for name, job in jobs.items()},
             glimpses=_glimpses(jobs.get("capture")),
             results={name: entry.key for name, entry in studio.results.items()},
             outdated=sorted(name for job in jobs.values() if job.status == "running" for name in job.outdated),
@@ -48,8 +50,10 @@ def describe(studio: Studio) -> State:
         )
 
 
-def _job(job: Job, folder: Path) -> JobState:
-    warnings = (for_the_page(warning, folder) for warning in job.run.warnings)
+def _job(job: Job, folder: Path, is_download: bool) -> JobState:
+    """A download warns only of its own file. The other jobs have said the rest."""
+    calls = [call for call in job.run.calls if not is_download or call.stage in WRITING]
+    warnings = dict.fromkeys(for_the_page(each, folder) for call in calls if call.entry for each in call.entry.warnings)
     return JobState(
         status=job.status,
         stage=job.stage,

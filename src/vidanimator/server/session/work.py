@@ -2,57 +2,22 @@
 
 from dataclasses import replace
 
-from vidanimator.conf.schema.cast import MemberConfig
-from vidanimator.conf.schema.project import FILMED, Project
+from vidanimator.conf.schema.project import Project
 from vidanimator.conf.schema.video import MotionConfig
 from vidanimator.engine.artifact import Outputs, collect
 from vidanimator.engine.launch import run_key
 from vidanimator.project import checks
 from vidanimator.project.agreement import check_together
-from vidanimator.runs.flows import capture_part, complete, rig_part, run_animate, run_capture, run_rig
+from vidanimator.runs.flows import complete, run_animate
 from vidanimator.runs.project import check_project
 from vidanimator.server.session.faults import skipping_faults
+from vidanimator.server.session.graph import character_branch, human_branch
 from vidanimator.server.session.interim import Interim, Polished, prepare
 from vidanimator.server.session.jobs import Job
 from vidanimator.tasks.preview import preview
 
 POLISH_DELAY = 0.4  # seconds for which polish leaves the processor to the browser, and to a further edit
 STAGING_DELAY = 1.0  # the same for the whole cast
-
-
-def unedited_character(project: Project) -> Project:
-    return rig_part(replace(project, character=replace(project.character, color=None), patches=(), outputs=()))
-
-
-def unedited_capture(project: Project) -> Project:
-    return capture_part(replace(project, motion=MotionConfig(project.motion.fps), patches=(), outputs=()))
-
-
-def unfilmed(project: Project) -> Project:
-    blank = Project()
-    return replace(
-        project, scene=blank.scene, camera=blank.camera, render=blank.render, export=blank.export, outputs=()
-    )
-
-
-def export_goal(clip: Project, whole: Project, output: str) -> Project:
-    """Only what the format depends on, so that a change to the rest does not drop it."""
-    project = whole if whole.is_shared(output) else clip
-    if output in FILMED:
-        return replace(project, export=Project().export, outputs=(output,))
-    return replace(unfilmed(project), export=project.export, outputs=(output,))
-
-
-def staging_goal(take: Project, whole: Project) -> Project | None:
-    """Where the result is more than the take on show, standing at the origin."""
-    return unfilmed(whole if whole.cast else take) if whole.cast or take.is_in_video else None
-
-
-def plate_goal(take: Project, whole: Project) -> Project | None:
-    if not take.is_in_video or take.scene.performer == "keep":
-        return None
-    cast = tuple(MemberConfig(member.person) for member in whole.cast)
-    return replace(unedited_capture(whole if cast else take), cast=cast, scene=take.scene)
 
 
 def stage_cast(job: Job, project: Project) -> None:
@@ -92,14 +57,14 @@ def prepare_character(job: Job, project: Project) -> None:
     checks.check_character(project)
     job.follows = {"character": "character", "weights": "predicted", "bind_skin": "bound"}
     job.follows |= {"load_rig": "own_rig", "own_weights": "predicted", "keep_rig": "bound"}
-    run_rig(job.run, project)
+    character_branch(job.run, project)
 
 
 def capture(job: Job, project: Project) -> None:
     job.run.depend_on(project.video.path)
     checks.check_source(project)
     job.follows = {"detect": "people"}
-    job.show(captured=run_capture(job.run, project)["clip"])
+    job.show(captured=human_branch(job.run, project)["clip"])
 
 
 def edit(job: Job, project: Project, has_motion: bool, has_rig: bool) -> None:
@@ -107,7 +72,7 @@ def edit(job: Job, project: Project, has_motion: bool, has_rig: bool) -> None:
 
 
 def _edit(job: Job, project: Project, has_motion: bool, has_rig: bool) -> None:
-    """The graph of the flow `animate`, outside Prefect, which takes longer to begin a run than an edit does."""
+    """The graph of the flow `animate`, outside Prefect as in `graph.py`."""
     plain = replace(project, patches=())
 
     def show_polished(found: Outputs) -> None:
@@ -144,9 +109,11 @@ def _edit(job: Job, project: Project, has_motion: bool, has_rig: bool) -> None:
 
 
 def export(job: Job, project: Project) -> None:
+    [output] = project.outputs
+    job.follows = {f"export_{output}": output}  # the user need not wait for the flow to measure the quality
+
     def write(usable: Project) -> None:
         check_project(usable)
-        [output] = usable.outputs
         job.show(**{output: run_animate(job.run, usable)[output]})
 
     job.run.depend_on(project.scene.path, *(each.path for x in project.takes for each in (x.video, x.character)))

@@ -1,9 +1,10 @@
 // A lane for each joint that has edits in time. A key is dragged to retime it, and its ends to set its fade.
 import { useState } from "preact/hooks";
+import { clamp, rounded } from "../../numbers";
 import { ALL_JOINTS, colourOf, nameOf } from "../../state/body";
 import { frame, frameAt, span, timeOf } from "../../state/clock";
 import { changeEdit, deleteEdit, type Edit, type Timing } from "../../state/commands";
-import { FADE_STEP, keyHere, LONGEST_FADE, rounded, showEdit } from "../../state/posing";
+import { FADE_STEP, keyHere, LONGEST_FADE, showEdit } from "../../state/posing";
 import { edits } from "../../state/project";
 import { drag } from "../../ui/drag";
 import { amounts, where } from "../../ui/editWords";
@@ -11,19 +12,18 @@ import { covering, framesOf, percent } from "../../ui/Timeline";
 
 const SHORTEST_STRETCH = 2; // frames from a stretch's start to its end
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
-const between = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 
 /** The timing of an edit whose start (-1), middle (0) or end (1) has been moved by so many frames. */
 function moved({ time, start, end, blend }: Edit["patch"], grip: number, frames: number): Timing {
   const { fps, frames: count } = span.value;
-  if (time != null && !grip) return { time: timeOf(between(frameAt(time) + Math.round(frames), 0, count - 1)) };
+  if (time != null && !grip) return { time: timeOf(clamp(frameAt(time) + Math.round(frames), 0, count - 1)) };
   if (time != null) {
     const steps = Math.round(((blend ?? 0) + (grip * frames) / fps) / FADE_STEP);
-    return { blend: rounded([between(steps * FADE_STEP, 0, LONGEST_FADE)], 2)[0] };
+    return { blend: rounded([clamp(steps * FADE_STEP, 0, LONGEST_FADE)], 2)[0] };
   }
   const [first, last] = [frameAt(start ?? 0), frameAt(end ?? 0)];
   const room = last - first - SHORTEST_STRETCH;
-  const by = between(Math.round(frames), grip > 0 ? -room : -first, grip < 0 ? room : count - 1 - last);
+  const by = clamp(Math.round(frames), grip > 0 ? -room : -first, grip < 0 ? room : count - 1 - last);
   return { start: timeOf(first + (grip > 0 ? 0 : by)), end: timeOf(last + (grip < 0 ? 0 : by)) };
 }
 

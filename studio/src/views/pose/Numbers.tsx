@@ -1,10 +1,12 @@
 import { useRef } from "preact/hooks";
 import { Vector3 } from "three";
 import type { Triple } from "../../api/client";
+import { degreesOf, turnOf } from "../../motion/angles";
 import { rotationOf, translationOf, withBone } from "../../motion/poses";
+import { rounded } from "../../numbers";
 import { beginGesture } from "../../state/gesture";
 import { poseNow, releaseDraft } from "../../state/poses";
-import { degreesOf, place, rounded, turnOf } from "../../state/posing";
+import { place } from "../../state/posing";
 import { motion } from "../../state/results";
 import { NumberInput } from "../../ui/NumberInput";
 

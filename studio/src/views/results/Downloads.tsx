@@ -7,6 +7,7 @@ import { characterName, jobs, options, results, takes } from "../../state/projec
 import { Choice, Section } from "../../ui/controls";
 import { OptionSwitch } from "../../ui/OptionSwitch";
 import { JobStatus } from "../../ui/Waiting";
+import { Warnings } from "../../ui/Warnings";
 
 const FORMATS: Record<string, [name: string, use: string]> = {
   mp4: ["MP4 video", "To share, with sound"],
@@ -41,6 +42,7 @@ function Format({ format }: { format: string }) {
         <Download size={16} />
       </button>
       {format !== "mp4" && <JobStatus name={exportJob(format)} onStart={() => make(format, true)} />}
+      <Warnings of={exportJob(format)} />
     </li>
   );
 }

@@ -1,5 +1,6 @@
 // The film as it will be: the characters over what lies behind them, and the source beside them.
 import { useEffect, useRef } from "preact/hooks";
+import { percentage } from "../../numbers";
 import { characterFrame, frame, playing, rate, span, timeOf } from "../../state/clock";
 import { options, results, source } from "../../state/project";
 import { animation, isStaged, model } from "../../state/results";
@@ -7,6 +8,7 @@ import { saved } from "../../state/saved";
 import { humanStage } from "../../three/humanStage";
 import { shot, shotStage } from "../../three/shotStage";
 import { Host, Panel } from "../../ui/Panel";
+import { Picture } from "../../ui/Picture";
 import { address } from "../../ui/player";
 import { VideoPicture } from "../../ui/VideoPicture";
 import { JobStatus, Waiting } from "../../ui/Waiting";
@@ -14,12 +16,11 @@ import { JobStatus, Waiting } from "../../ui/Waiting";
 type Shot = NonNullable<typeof shot.value>;
 const DRIFT = 0.08; // seconds by which a playing video may stray from the clock
 
-const share = (fraction: number) => `${100 * fraction}%`;
 const placed = ([left, top, width, height]: ArrayLike<number> & Iterable<number>, across = 1, down = 1) => ({
-  left: share(left / across),
-  top: share(top / down),
-  width: share(width / across),
-  height: share(height / down),
+  left: percentage(left / across),
+  top: percentage(top / down),
+  width: percentage(width / across),
+  height: percentage(height / down),
 });
 
 /** A silent video that keeps to the clock, and begins at the source's second `start`. */
@@ -47,13 +48,13 @@ function Behind({ backdrop }: Shot) {
   return address.value ? <Footage src={address.value} start={0} /> : null;
 }
 
-function Beside({ windows }: Shot) {
+function Beside({ windows, backdrop }: Shot) {
   if (!windows) return <Host element={() => humanStage().viewport.element} />;
   const at = Math.min(4 * characterFrame.value, windows.length - 4);
   const [left, top, width, height] = windows.subarray(at, at + 4);
   return (
     <div class="pane" style={placed([-left, -top, 1, 1], width, height)}>
-      <VideoPicture />
+      <VideoPicture asStored={backdrop === "source"} />
     </div>
   );
 }
@@ -62,11 +63,18 @@ export function Preview() {
   const ready = model.value && animation.value && shot.value;
   const isInset = options.value["render.layout"] === "picture_in_picture";
   return (
-    <Panel title="Preview" corner={ready && <span class="chip">{ready.picture.join(" × ")}</span>}>
+    <Panel
+      title="Preview"
+      corner={
+        ready && (
+          <span class="chip">{(ready.quarters % 2 ? ready.picture.toReversed() : ready.picture).join(" × ")}</span>
+        )
+      }
+    >
       {ready && (
         <div class="letterbox">
-          <div class="picture shot" style={{ "--aspect": ready.picture[0] / ready.picture[1] }}>
-            {ready.backdrop === "source" && !ready.source && source.value && <VideoPicture />}
+          <Picture kind="shot" aspect={ready.picture[0] / ready.picture[1]} quarters={ready.quarters}>
+            {ready.backdrop === "source" && !ready.source && source.value && <VideoPicture asStored />}
             <div class="pane" style={placed(ready.characters, ...ready.picture)}>
               <Behind {...ready} />
               <Host element={() => shotStage().viewport.element} />
@@ -76,7 +84,7 @@ export function Preview() {
                 <Beside {...ready} />
               </div>
             )}
-          </div>
+          </Picture>
         </div>
       )}
       {ready && (

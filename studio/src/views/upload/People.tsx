@@ -1,17 +1,17 @@
 import { UserRound } from "lucide-preact";
 import type { Schemas } from "../../api/client";
+import { clamp, percentage, rounded } from "../../numbers";
 import { addPerson, set, showTake } from "../../state/commands";
-import { rounded } from "../../state/posing";
 import { options, source, takes } from "../../state/project";
-import { people } from "../../state/results";
+import { motion, people } from "../../state/results";
 import { Button } from "../../ui/controls";
 import { videoTime } from "../../ui/player";
 import { jointsInVideo } from "../../ui/Skeletons";
 
 const NEARBY = 0.2; // seconds within which a sighting counts as now
 const HEADROOM = 0.12; // of a box's height: the landmarks end at the eyes
+const ELBOWROOM = 14; // pixels on each side of a person
 const PLACES = ["on the left", "in the middle", "on the right"];
-const share = (fraction: number) => `${100 * fraction}%`;
 
 /** Each person's sighting that is nearest to a time, if it is within `slack` seconds. */
 function seenAround(now: number, slack: number) {
@@ -26,7 +26,7 @@ function seenAround(now: number, slack: number) {
 type Spot = Schemas["Spot"];
 
 function spotOf(seen: Spot): Spot {
-  const [time, x, y] = rounded([seen.time, ...[seen.x, seen.y].map((at) => Math.min(Math.max(at, 0), 1))], 3);
+  const [time, x, y] = rounded([seen.time, ...[seen.x, seen.y].map((at) => clamp(at, 0, 1))], 3);
   return { time, x, y };
 }
 
@@ -56,6 +56,16 @@ export function OtherPeople() {
   );
 }
 
+/** A box's CSS `inset`, with room for the head on whichever side of the stored picture is up. */
+function around({ top, right, bottom, left }: Record<"top" | "right" | "bottom" | "left", number>): string {
+  const up = motion.value?.quarters ?? 0;
+  const headroom = HEADROOM * (up % 2 ? right - left : bottom - top);
+  const insets = [top, 1 - right, 1 - bottom, left].map((gap, side) => {
+    return `max(0px, ${percentage(side === up ? gap - headroom : gap)} - ${side % 2 === up % 2 ? 0 : ELBOWROOM}px)`;
+  });
+  return insets.join(" ");
+}
+
 /** A box on everyone who was found. Only these choose whom to follow, so that a click cannot miss. */
 export function People() {
   const [seen, joints] = [seenAround(videoTime.value, NEARBY), jointsInVideo()];
@@ -68,16 +78,10 @@ export function People() {
       {seen.map((box) => {
         const name = names[members.indexOf(box.person)];
         const isShown = cast.length ? name === shown : box === followed;
-        const style = {
-          left: `max(0px, ${share(box.left)} - 14px)`,
-          top: share(Math.max(box.top - HEADROOM * (box.bottom - box.top), 0)),
-          right: `max(0px, ${share(1 - box.right)} - 14px)`,
-          bottom: share(Math.max(1 - box.bottom, 0)),
-        };
         const add = () => addPerson(spotOf(box));
         const choose = name ? () => showTake(name) : cast.length ? add : () => follow(box);
         return (
-          <div key={box.person} class="sighting" style={style}>
+          <div key={box.person} class="sighting" style={{ inset: around(box) }}>
             <button type="button" class="person" aria-pressed={isShown} onClick={() => isShown || choose()}>
               <span>{name ?? (cast.length ? "Add" : isShown ? "Following" : "Follow")}</span>
             </button>

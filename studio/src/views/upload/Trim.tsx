@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { clamp } from "../../numbers";
 import { frameAt, goTo, span, timeOf } from "../../state/clock";
 import { set } from "../../state/commands";
 import { options } from "../../state/project";
@@ -18,13 +19,11 @@ export function Trim() {
   const cut: Cut = draft ?? [frameAt(start ?? 0), end === null ? frames : Math.min(frameAt(end), frames)];
 
   const moved = (side: number, to: number): Cut =>
-    side
-      ? [cut[0], Math.min(Math.max(to, cut[0] + SHORTEST), frames)]
-      : [Math.max(Math.min(to, cut[1] - SHORTEST), 0), cut[1]];
+    side ? [cut[0], clamp(to, cut[0] + SHORTEST, frames)] : [Math.max(Math.min(to, cut[1] - SHORTEST), 0), cut[1]];
   /** A number that passes the other end takes that one along, since the two are typed one after the other. */
   const typed = (side: number, to: number): Cut => {
     const length = cut[1] - cut[0];
-    if (side && to < cut[0] + SHORTEST) return [Math.max(to - length, 0), Math.min(Math.max(to, SHORTEST), frames)];
+    if (side && to < cut[0] + SHORTEST) return [Math.max(to - length, 0), clamp(to, SHORTEST, frames)];
     if (!side && to > cut[1] - SHORTEST)
       return [Math.max(Math.min(to, frames - SHORTEST), 0), Math.min(to + length, frames)];
     return moved(side, to);

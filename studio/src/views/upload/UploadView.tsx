@@ -8,6 +8,7 @@ import { characterStage } from "../../three/characterStage";
 import { thumbnails } from "../../three/thumbnails";
 import { Button } from "../../ui/controls";
 import { Host, Panel } from "../../ui/Panel";
+import { HumanPanel } from "../../ui/panels";
 import { VideoPicture } from "../../ui/VideoPicture";
 import { JobStatus, Waiting } from "../../ui/Waiting";
 import { Warnings } from "../../ui/Warnings";
@@ -54,20 +55,24 @@ function VideoCard() {
       samples={[catalogue.sample_video]}
       thumbnail={(name) => <video src={`/api/samples/video/${name}#t=1`} muted preload="metadata" />}
       picture={
-        <Panel
-          title="Preview"
-          hint={(source.value?.aspect && hint) || ""}
-          tools={chosen && !isCast && <Button label="Follow the main person" onClick={forget} />}
-        >
-          <VideoPicture>
-            <People />
-          </VideoPicture>
-        </Panel>
+        source.value?.aspect === null ? (
+          <HumanPanel title="Preview" />
+        ) : (
+          <Panel
+            title="Preview"
+            hint={(source.value?.aspect && hint) || ""}
+            tools={chosen && !isCast && <Button label="Follow the main person" onClick={forget} />}
+          >
+            <VideoPicture>
+              <People />
+            </VideoPicture>
+          </Panel>
+        )
       }
     >
       <Animations />
       {source.value && <Trim />}
-      <JobStatus name="capture" remedies={chosen && crowd ? <OtherPeople /> : null} />
+      {source.value?.aspect && <JobStatus name="capture" remedies={chosen && crowd ? <OtherPeople /> : null} />}
     </Card>
   );
 }
