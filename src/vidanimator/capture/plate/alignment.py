@@ -5,12 +5,13 @@ misses there, such as the floor's parallax, is spread between them. That is repe
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
 from jaxtyping import Float, UInt8
-from scipy.spatial.distance import cdist
+
+from vidanimator.capture.plate.flows import Flow, carried, shrunk
 
 PATCHES = 280
 FEWEST = 12  # that must be matched: with fewer, the wall is blank and the guess stands
@@ -18,24 +19,26 @@ ROUNDS = 4
 # Lengths are pixels of the small copy.
 WINDOW = 15
 STILL = 0.12  # a camera that moves less is taken not to have, which keeps the picture sharp
-SETTLED = 1.5
+SETTLED = 1.0
 SPREAD = (90.0, 16.0)  # across and down: a room's depth changes far more from row to row than along one
+STIFFNESS = (0.02, 0.1)  # against a slope across and down, in squared spreads
 GRID = 16
 MISMATCH = 13.0  # grey levels between two views beyond which they are not of one place, as across a cut
-
-Flow = Float[np.ndarray, "rows columns 2"]  # how far each small pixel is from its place in the other frame
 
 
 @dataclass(frozen=True)
 class View:
     pixels: UInt8[np.ndarray, "height width 4"]  # `factor` times the size of the rest
-    small: UInt8[np.ndarray, "rows columns 4"]
     people: UInt8[np.ndarray, "rows columns"]  # 1 where anybody is
     rays: Float[np.ndarray, "3 3"]  # from a small pixel to a direction that is the same for all frames
 
     @property
     def factor(self) -> int:
-        return len(self.pixels) // len(self.small)
+        return len(self.pixels) // len(self.people)
+
+    @cached_property
+    def small(self) -> UInt8[np.ndarray, "rows columns 4"]:
+        return shrunk(self.pixels, self.factor)
 
     @cached_property
     def grey(self) -> np.ndarray:
@@ -62,56 +65,53 @@ class View:
 def align(view: View, other: View) -> Flow | None:
     """None if the other does not show the same place."""
     rows, columns = view.grey.shape
-    nodes = (
-        np.stack(np.meshgrid(*(np.arange(side // GRID + 3) for side in (columns, rows))), axis=-1) - 0.5
-    ) * GRID - 0.5
-    coarse = _mapped(view.guess(other), nodes) - nodes
+    nodes = _nodes(rows, columns)
+    coarse = (_mapped(view.guess(other), nodes) - nodes).astype(np.float32)
 
     def everywhere() -> Flow:
-        return cv2.resize(coarse.astype(np.float32), None, fx=GRID, fy=GRID)[GRID:, GRID:][:rows, :columns]
+        return np.ascontiguousarray(
+            cv2.resize(coarse, None, fx=GRID, fy=GRID)[GRID : GRID + rows, GRID : GRID + columns]
+        )
 
-    is_still = np.abs(coarse).max() < 2 * STILL and np.median(cv2.absdiff(view.grey, other.grey)[::3, ::3]) <= 1
-    flow = everywhere() * np.float32(not is_still)
+    is_still = np.abs(coarse).max() < 2 * STILL and _quantile(cv2.absdiff(view.grey, other.grey)[::3, ::3], 0.5) <= 1
+    flow = np.zeros((rows, columns, 2), np.float32) if is_still else everywhere()
     for _ in range(0 if is_still else ROUNDS):
         if len((matched := _misses(view, other, flow))[0]) < FEWEST:
             break
         points, misses = matched
-        if np.percentile(np.linalg.norm(flow[*points.astype(int).T[::-1]] + misses, axis=1), 70) < STILL:
+        if _quantile(np.hypot(*(flow[*points.astype(int).T[::-1]] + misses).T), 0.7) < STILL:
             flow = np.zeros_like(flow)
             break
-        step = _spread(points, misses, nodes).astype(np.float32)
-        coarse = step + carried(coarse.astype(np.float32), step / GRID)
+        step = _spread(points, misses, nodes)
+        coarse = step + carried(coarse, step / GRID)
         flow = everywhere()
-        if np.percentile(np.linalg.norm(misses, axis=1), 85) < SETTLED:
+        # By the step, since patches that are tracked wrongly would never settle.
+        if _quantile(np.hypot(*step[*(points / GRID + 1).astype(int).T[::-1]].T), 0.85) < SETTLED:
             break
-    common = (shown_in(other, flow) > view.people)[::3, ::3]
-    apart = (view.grey.astype(np.int16) - carried(other.grey, flow))[::3, ::3][common]
-    return flow if len(apart) >= FEWEST and np.median(np.abs(apart - np.median(apart))) < MISMATCH else None
+    return flow if _agree(view, other, flow) else None
 
 
-def carried(image: np.ndarray, flow: Flow, outside: int | None = None) -> np.ndarray:
-    """A small image of the other frame, in this one's place."""
-    border = cv2.BORDER_REPLICATE if outside is None else cv2.BORDER_CONSTANT
-    return cv2.remap(image, flow, None, cv2.INTER_LINEAR | cv2.WARP_RELATIVE_MAP, None, border, outside or 0)
+@cache
+def _nodes(rows: int, columns: int) -> Float[np.ndarray, "rows columns 2"]:
+    """The places, GRID apart and reaching past every side, at which a flow is fitted."""
+    counts = np.meshgrid(*(np.arange(side // GRID + 3, dtype=np.float32) for side in (columns, rows)))
+    return (np.stack(counts, axis=-1) - 0.5) * GRID - 0.5
 
 
-def shown_in(other: View, flow: Flow) -> UInt8[np.ndarray, "rows columns"]:
-    """1 where the other frame shows the background."""
-    return (carried(255 * other.people, flow, 255) < 16).astype(np.uint8)
+def _agree(view: View, other: View, flow: Flow) -> bool:
+    """Judged by every third pixel each way."""
+    y, x = np.ogrid[: len(flow) : 3, : flow.shape[1] : 3]
+    across, down = flow[::3, ::3, 0] + x.astype(np.float32), flow[::3, ::3, 1] + y.astype(np.float32)
+    common = (cv2.remap(other.people, across, down, cv2.INTER_NEAREST, borderValue=1) | view.people[::3, ::3]) == 0
+    theirs = cv2.remap(other.grey, across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    apart = (view.grey[::3, ::3].astype(np.int16) - theirs)[common]
+    return len(apart) >= FEWEST and _quantile(np.abs(apart - _quantile(apart, 0.5)), 0.5) < MISMATCH
 
 
-def carried_part(other: View, flow: Flow, box: tuple[slice, slice]) -> UInt8[np.ndarray, "height width 4"]:
-    """The other frame at full size, in a box of this one's small pixels."""
-    factor, (rows, columns) = other.factor, box
-    if not flow.any():
-        return other.pixels[enlarged(box, factor)].copy()
-    part = (flow[box] + np.array([columns.start, rows.start], np.float32)) * np.float32(factor)
-    part = cv2.resize(part, None, fx=factor, fy=factor)
-    return cv2.remap(other.pixels, part, None, cv2.INTER_LINEAR | cv2.WARP_RELATIVE_MAP, None, cv2.BORDER_REPLICATE)
-
-
-def enlarged(box: tuple[slice, slice], factor: int) -> tuple[slice, ...]:
-    return tuple(slice(each.start * factor, each.stop * factor) for each in box)
+def _quantile(values: np.ndarray, share: float) -> float:
+    """NumPy's own takes longer to start than to work."""
+    rank = round(share * (values.size - 1))
+    return float(np.partition(values, rank, axis=None)[rank])
 
 
 def _misses(view: View, other: View, flow: Flow) -> tuple[np.ndarray, np.ndarray]:
@@ -130,7 +130,7 @@ def _misses(view: View, other: View, flow: Flow) -> tuple[np.ndarray, np.ndarray
     )
     theirs, errors = np.nan_to_num(theirs.reshape(-1, 2)), np.where(found.ravel(), errors.ravel(), np.inf)
     clear = hidden[*theirs.clip(0, np.subtract(hidden.shape[::-1], 1)).astype(int).T[::-1]] == 0
-    good = clear & np.isfinite(errors) & (errors < 3 * np.median(errors) + 2)
+    good = clear & np.isfinite(errors) & (errors < 3 * _quantile(errors, 0.5) + 2)
     return ours[good], (theirs - ours)[good]
 
 
@@ -140,16 +140,23 @@ def _spread(points: np.ndarray, misses: np.ndarray, nodes: np.ndarray) -> np.nda
     basis = np.column_stack([np.ones(len(points)), points])
     products = np.hstack([(basis[:, :, None] * each[:, None]).reshape(len(basis), -1) for each in (basis, misses)])
 
-    def fitted(places: np.ndarray, trust: np.ndarray) -> np.ndarray:
-        sums = (trust / (1 + cdist(places, points, "sqeuclidean") / 3) ** 4) @ products
-        normal = sums[:, :9].reshape(-1, 3, 3) + sums[:, :1, None] * np.diag([1e-6, 0.02, 0.1]) + 1e-30 * np.eye(3)
-        planes = np.linalg.solve(normal, sums[:, 9:].reshape(-1, 3, 2))
-        return planes[:, 0] + np.vecmat(places, planes[:, 1:])
+    def closeness(places: np.ndarray) -> np.ndarray:
+        across, down = (np.subtract.outer(a, b, dtype=np.float32) for a, b in zip(places.T, points.T, strict=True))
+        return np.square(np.square(3 / (3 + across * across + down * down)))
 
-    trust = np.ones(len(points))
+    def fitted(places: np.ndarray, weights: np.ndarray, trust: np.ndarray) -> np.ndarray:
+        sums = weights @ (trust[:, None] * products)
+        total, x, y, _, xx, xy, _, _, yy = sums[:, :9, None].swapaxes(0, 1)
+        (x, y), (mean, along_x, along_y) = (x / total, y / total), sums[:, 9:].reshape(-1, 3, 2).swapaxes(0, 1) / total
+        # The slopes, by least squares about the weighted mean, and held back where the misses do not settle them.
+        xx, xy, yy = xx / total - x * x + STIFFNESS[0], xy / total - x * y, yy / total - y * y + STIFFNESS[1]
+        along_x, along_y, dx, dy = along_x - x * mean, along_y - y * mean, places[:, :1] - x, places[:, 1:] - y
+        return mean + (dx * (yy * along_x - xy * along_y) + dy * (xx * along_y - xy * along_x)) / (xx * yy - xy * xy)
+
+    trust, among, places = np.ones(len(points)), closeness(points), nodes.reshape(-1, 2) / SPREAD
     for tolerance in 3.0, 1.0:
-        trust = 1 / (1 + np.sum((misses - fitted(points, trust)) ** 2, axis=1) / tolerance**2) ** 2
-    return fitted(nodes.reshape(-1, 2) / SPREAD, trust).reshape(nodes.shape)
+        trust = 1 / (1 + np.sum((misses - fitted(points, among, trust)) ** 2, axis=1) / tolerance**2) ** 2
+    return fitted(places, closeness(places), trust).reshape(nodes.shape).astype(np.float32)
 
 
 def _mapped(homography: np.ndarray, points: np.ndarray) -> np.ndarray:

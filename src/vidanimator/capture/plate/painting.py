@@ -5,7 +5,9 @@ Each frame then takes its background from the key frames before and after it.
 """
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import pairwise, starmap
 from pathlib import Path
 
 import cv2
@@ -15,7 +17,7 @@ from jaxtyping import Float
 from vidanimator.capture.detect.blazepose import LANDMARK_SIZE
 from vidanimator.capture.people import People
 from vidanimator.capture.plate.alignment import View
-from vidanimator.capture.plate.filling import emptied, paint_out
+from vidanimator.capture.plate.filling import Interval, emptied, paint_out
 from vidanimator.capture.plate.silhouettes import Silhouette
 from vidanimator.capture.plate.views import Viewer
 from vidanimator.formats.video.nearest_frames import nearest_pixels
@@ -70,22 +72,33 @@ def _passers(viewer: Viewer, pixels: np.ndarray, time: float) -> Painted:
 def _painting(
     video: Path, viewer: Viewer, times: Float[np.ndarray, " frames"], fps: float
 ) -> Iterator[Callable[[], Painted]]:
-    def paint(pixels: np.ndarray, time: float, keys: list[tuple[View, float]]) -> Painted:
+    def paint(pixels: np.ndarray, time: float, interval: Interval, progress: float) -> Painted:
         scenery, (height, width) = viewer.look(pixels, time), pixels.shape[:2]
-        painted = paint_out(scenery.view, scenery.hole, keys)[:height, :width]
-        painted = cv2.copyMakeBorder(painted, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
-        return painted, scenery.passers
+        painted = paint_out(scenery.view, scenery.hole, interval, progress)[:height, :width]
+        if height % 2 or width % 2:
+            painted = cv2.copyMakeBorder(painted, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
+        return np.ascontiguousarray(painted), scenery.passers
 
     count = max(round(len(times) / fps / KEY_STEP) + 1, FEWEST_KEYS)
     frames = np.unique(np.linspace(0, len(times) - 1, count).round().astype(int))
     keys = _emptied_keys(video, viewer, times[frames])
-    before = after = next(keys)
-    latest = 0
+    pairs = pairwise(keys if len(frames) > 1 else [next(keys)] * 2)
+    intervals, latest = _ahead(starmap(Interval.of, pairs)), 0
+    interval = next(intervals)
     for frame, pixels in enumerate(nearest_pixels(video, times, LARGEST_SIDE)):
-        if frame > frames[latest]:
-            before, after, latest = after, next(keys), latest + 1
-        share = float(np.interp(frame, frames[max(latest - 1, 0) :][:2], np.arange(min(len(frames), 2))))
-        yield partial(paint, pixels, times[frame], [(before, 1 - share), (after, share)])
+        if frame and frame > frames[latest + 1]:
+            interval, latest = next(intervals), latest + 1
+        progress = (frame - frames[latest]) / (frames[latest + 1] - frames[latest]) if frame else 0.0
+        yield partial(paint, pixels, times[frame], interval, progress)
+
+
+def _ahead(intervals: Iterator[Interval]) -> Iterator[Interval]:
+    """Each is made on another thread, while the frames of the one before are painted."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, intervals, None)
+        while interval := coming.result():
+            coming = pool.submit(next, intervals, None)
+            yield interval
 
 
 def _emptied_keys(video: Path, viewer: Viewer, times: Float[np.ndarray, " keys"]) -> Iterator[View]:

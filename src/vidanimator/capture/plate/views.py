@@ -58,8 +58,7 @@ class Viewer:
             if silhouette and in_front:
                 passers.append(Silhouette(silhouette.mask, silhouette.placing / [[width], [height]]))
                 spared |= cv2.warpAffine(silhouette.mask.astype(np.uint8), silhouette.placing / factor, size)
-        small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
-        view = View(pixels, small, everyone, self._rays(time, width / factor, height / factor))
+        view = View(pixels, everyone, self._rays(time, width / factor, height / factor))
         return Scenery(view, hole & ~spared, passers)
 
     def _points(self, track: Track, time: float) -> Points | None:

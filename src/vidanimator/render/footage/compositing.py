@@ -9,6 +9,7 @@ from vidanimator.model.footage import Plate
 from vidanimator.render.footage.matching import Stock
 from vidanimator.render.picture import Picture
 from vidanimator.render.raster.kernel import kernel
+from vidanimator.render.raster.lanes import floats, fourth, load4, maximum, minimum, mix, quad, store
 from vidanimator.seed import SEED
 
 NOISE_SIDE = 512  # a power of two
@@ -18,9 +19,11 @@ PASSER_EDGE = 0.9  # texels of a silhouette over which it fades
 def lay_over(
     picture: Picture, drawn: Picture, left: int, top: int, stock: Stock, frame: int, hidden: np.ndarray
 ) -> None:
-    """`drawn` has alpha, and `hidden` says from 0 to 255 how much of each of its pixels something covers."""
+    """Both are RGBA, and `hidden` says from 0 to 255 how much of each of its pixels something covers."""
     across, down = np.random.default_rng(frame).integers(NOISE_SIDE, size=2).tolist()
-    _blend(picture, drawn, hidden, left, top, np.array(stock.black), stock.grain, _noise(), across, down)
+    _blend(
+        picture, drawn, hidden, left, top, np.array([*stock.black, 0], np.float32), stock.grain, _noise(), across, down
+    )
 
 
 def passers(plate: Plate | None, frame: int, size: tuple[int, int], left: int, top: int, drawn: Picture) -> np.ndarray:
@@ -52,12 +55,13 @@ def _blend(
     across: int,
     down: int,
 ) -> None:
+    floor, is_colour = load4(black, 0), quad(1, 1, 1, 0)
     for y in range(drawn.shape[0]):
         for x in range(drawn.shape[1]):
-            if drawn[y, x, 3]:
-                alpha = drawn[y, x, 3] / 255 * (1 - hidden[y, x] / 255)
+            ours = floats(load4(drawn, 4 * (y * drawn.shape[1] + x)))
+            if ours[3]:
+                alpha = fourth(ours) * (1 / 255) * (1 - hidden[y, x] / 255)
                 speck = grain * alpha * noise[(y + down) & (NOISE_SIDE - 1), (x + across) & (NOISE_SIDE - 1)]
-                for channel in range(3):
-                    ours = black[channel] + drawn[y, x, channel] * (1 - black[channel] / 255) + speck
-                    theirs = picture[top + y, left + x, channel]
-                    picture[top + y, left + x, channel] = min(max(theirs + alpha * (ours - theirs) + 0.5, 0), 255)
+                offset, ours = 4 * ((top + y) * picture.shape[1] + left + x), floor + ours * (1 - floor / 255) + speck
+                mixed = mix(floats(load4(picture, offset)), ours, alpha * is_colour)
+                store(picture, offset, minimum(maximum(mixed + 0.5, 0), 255))
