@@ -40,8 +40,9 @@ $(BIN)/python:
 
 # Without the test tools. uv is quicker than pip, and can choose the CPU build of torch, which is gigabytes smaller.
 $(RUNNABLE): $(RECIPE) | $(BIN)/python
-	{ command -v uv && uv pip install --python $(BIN)/python --torch-backend cpu --constraint constraints.txt --editable .; } \
+	{ command -v uv && uv pip install --python $(BIN)/python --torch-backend cpu --compile-bytecode --constraint constraints.txt --editable .; } \
 		|| $(BIN)/python -m pip install --constraint constraints.txt --editable .
+	$(BIN)/vidanimator compile
 	touch $@
 
 $(INSTALLED): $(RECIPE) | $(BIN)/python

@@ -49,6 +49,18 @@ def studio(project: str, port: int | None, no_browser: bool) -> None:
     serve(file, port, announce)
 
 
+@commands.command("compile")
+def compile_loops() -> None:
+    """Compile the inner loops now, on all cores, or the first run will.
+
+    It is needed once after an install or an upgrade.
+    """
+    from vidanimator.runs.rehearsal import rehearse
+
+    for part in rehearse():
+        click.echo(f"Compiled {part}")
+
+
 @commands.group()
 def cache() -> None:
     """Look at or empty the store of computed stages."""

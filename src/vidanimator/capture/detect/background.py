@@ -4,11 +4,10 @@ Each frame is aligned with a recent key frame, tile by tile (Lucas and Kanade), 
 People are masked, and tiles that disagree, such as captions and passing cars, are outvoted.
 """
 
+import cv2
 import numpy as np
 from jaxtyping import Float, UInt8
 from scipy import fft
-from scipy.ndimage import gaussian_filter
-from scipy.spatial.transform import Rotation
 
 from vidanimator.capture.detect.tiles import TILE, compare_tiles, tally_votes
 from vidanimator.capture.landmarks import FOCAL_LENGTH
@@ -16,7 +15,6 @@ from vidanimator.capture.landmarks import FOCAL_LENGTH
 Boxes = Float[np.ndarray, "people 2 2"]  # least and most x and y, in pixels
 Matrix = Float[np.ndarray, "3 3"]
 
-LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 BLUR = 1.0  # pixels
 TEXTURE = 0.6  # grey levels a pixel: the slope at which a tile has half a vote
 AGREEMENT = 0.2  # pixels within which a tile agrees with the rest
@@ -35,6 +33,7 @@ class Background:
         self._focal = focal = FOCAL_LENGTH * max(width, height)
         self._size, self._tiles = (width, height), (height // TILE, width // TILE)
         self._lens = np.array([[focal, 0, -width / 2], [0, -focal, -height / 2], [0, 0, -1]])
+        self._unlens, self._caution = np.linalg.inv(self._lens), 1e-3 * focal**2 * np.eye(4)
         self._centres = (np.indices(self._tiles)[::-1].reshape(2, -1).T + 0.5) * TILE
         x, y = ((self._centres - np.divide(self._size, 2)) / focal).T
         # How a tile moves with a turn about each axis, and with a zoom.
@@ -47,9 +46,10 @@ class Background:
 
     def follow(self, frame: UInt8[np.ndarray, "height width 3"], time: float, people: Boxes) -> tuple[Matrix, float]:
         """The rotation from this frame's axes to the first one's, and the background's growth since the last frame."""
-        grey, before = gaussian_filter(frame @ LUMA, BLUR, truncate=2.5), self._warp
+        grey, before = cv2.cvtColor(frame.astype(np.float32), cv2.COLOR_RGB2GRAY), self._warp
+        grey = cv2.GaussianBlur(grey, (7, 7), BLUR, borderType=cv2.BORDER_REFLECT)
         aligned = self._key is not None and self._align(grey, people)
-        turn = self._key_turn @ Rotation.from_rotvec(self._warp[:3]).as_matrix().T
+        turn = self._key_turn @ cv2.Rodrigues(self._warp[:3])[0].T
         growth = float(self._warp[3] - before[3])
         if not aligned or time - self._key_time > KEY_AGE or self._focal * np.abs(self._warp).max() > KEY_REACH:
             self._key, self._key_time, self._key_turn, self._warp = grey, time, turn, np.zeros(4)
@@ -90,12 +90,12 @@ class Background:
         assert self._key is not None
         for _ in range(PASSES):
             zoom = np.diag([1 + warp[3], 1 + warp[3], 1])
-            homography = self._lens @ zoom @ Rotation.from_rotvec(warp[:3]).as_matrix() @ np.linalg.inv(self._lens)
+            homography = self._lens @ zoom @ cv2.Rodrigues(warp[:3])[0] @ self._unlens
             pulls, spreads, usable = compare_tiles(grey, self._key, self._gradients, homography, clear)
             flow, step = -np.einsum("tab,tb->ta", self._inverse, pulls), np.zeros(4)
             for tolerance in AGREEMENT * np.array([8, 3, 1, 1]):
                 normal, right, weights = tally_votes(flow, self._slopes, self._firmness, usable, step, tolerance)
-                step = np.linalg.solve(normal + 1e-3 * self._focal**2 * np.eye(4), right)
+                step = cv2.solve(normal + self._caution, right[:, None])[1][:, 0]
             warp = warp + step
             if self._focal * np.abs(step).max() < SETTLED:
                 break

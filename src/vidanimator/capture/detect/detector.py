@@ -30,6 +30,7 @@ from vidanimator.reporting import SILENT, Reporter
 LEAST_STEP = 1 / 36  # seconds between the frames looked at: every other one at 50 or 60 a second
 SPARSE_STEP = 1 / 18  # seconds between frames from which each is looked at twice, plain and mirrored
 SEARCH_STEP = 0.25  # seconds between searches for newcomers, each of the whole frame and of one tile
+ROUGH = 1920  # pixels along a frame from which the fast mode decodes it roughly, since its crops shrink it anyway
 SMALL = 256 * 144  # pixels, roughly, in the copy of a frame in which the background and clothes are followed
 
 Models = list[tuple[BlazePose, HandsAndFace]]  # for each thread
@@ -48,8 +49,8 @@ def detect_people(
     """From `start` to `end` seconds; None keeps that end of the video."""
     info = probe_video(path)
     start, end = clip_span(path, info, start, end)
-    twice = 1 / info.fps > SPARSE_STEP
-    pairs = _pairs(read_pixels(path, start, end, LEAST_STEP, reporter), twice)
+    twice, rough = 1 / info.fps > SPARSE_STEP, models[0][0].fast and max(info.width, info.height) >= ROUGH
+    pairs = _pairs(read_pixels(path, start, end, LEAST_STEP, reporter, rough), twice)
     if not (pair := next(pairs, [])):
         raise nobody(path, start, end)
     width, height = pair[0][2].size

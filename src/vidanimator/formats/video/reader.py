@@ -68,17 +68,20 @@ def read_frames(path: Path, start: float, end: float, least_step: float = 0.0) -
 
 
 def read_pixels(
-    path: Path, start: float, end: float, least_step: float = 0.0, reporter: Reporter = SILENT
+    path: Path, start: float, end: float, least_step: float = 0.0, reporter: Reporter = SILENT, rough: bool = False
 ) -> Iterator[tuple[float, UInt8[np.ndarray, "rows columns 4"], int]]:
     """The same frames in RGBA and not yet turned, with the counter-clockwise quarter turns that show each upright."""
-    for time, frame, display in read_undrawn(path, start, end, least_step, reporter):
+    for time, frame, display in read_undrawn(path, start, end, least_step, reporter, rough):
         yield time, display.pixels(frame), display.quarters
 
 
 def read_undrawn(
-    path: Path, start: float, end: float, least_step: float = 0.0, reporter: Reporter = SILENT
+    path: Path, start: float, end: float, least_step: float = 0.0, reporter: Reporter = SILENT, rough: bool = False
 ) -> Iterator[tuple[float, av.VideoFrame, Display]]:
-    """The same frames as they are decoded, with what turns them into pictures."""
+    """The same frames as they are decoded, with what turns them into pictures.
+
+    If `rough`, the frames that no other is built on are not deblocked, which saves a sixth of the decoder's time.
+    """
     warn = cache(
         partial(reporter.warn, "Parts of the video are damaged, and were left out; copy or download it again.")
     )
@@ -86,6 +89,7 @@ def read_undrawn(
     for lead in (0.0, SEEK_RETRY, start):
         with _opened(path) as (container, stream):
             stream.codec_context.thread_type = "AUTO"
+            stream.codec_context.options = {"skip_loop_filter": "noref"} if rough else {}
             frames = _decoded(container, stream, warn)
             if (first := next(frames, None)) is None:
                 return

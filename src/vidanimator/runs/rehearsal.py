@@ -1,0 +1,73 @@
+"""Compiles the numba loops before their first use, by doing a little of each stage's work.
+
+numba compiles one loop at a time in a process, so the stages get a process each.
+"""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO, sample_character, stock_motion
+
+if TYPE_CHECKING:
+    from vidanimator.model.clip import Clip
+    from vidanimator.model.performance import Performer
+
+SECONDS = 0.4  # of the sample and of a stock motion
+
+
+def rehearse() -> Iterator[str]:
+    """Gives the name of each part as it is finished."""
+    from joblib import Parallel, cpu_count, delayed
+
+    parts = _render, _rig, _capture, _polish  # the longest first
+    pool = Parallel(min(cpu_count(), len(parts)), batch_size=1, return_as="generator_unordered")
+    yield from pool(delayed(part)() for part in parts)
+
+
+def _capture() -> str:
+    from vidanimator.capture.detect.detector import detect_people, load_models
+    from vidanimator.capture.motion import capture_motion
+
+    capture_motion(detect_people(SAMPLE_VIDEO, 0, SECONDS, load_models(fast=True)).landmarks(0), 30)
+    return "capture"
+
+
+def _rig() -> str:
+    from vidanimator.edits.patches import WeightPatch
+    from vidanimator.edits.weights import apply_weight_patches
+    from vidanimator.formats.meshes import read_mesh
+    from vidanimator.rigging.automatic import rig_mesh
+
+    character, rig = rig_mesh(read_mesh(sample_character(SAMPLE_CHARACTERS[0])), "auto", "auto")
+    apply_weight_patches(character, rig, [WeightPatch(part="LeftForeArm", from_part="LeftHand")])
+    return "rigging"
+
+
+def _polish() -> str:
+    from vidanimator.polish.polishing import polish_clip
+    from vidanimator.polish.quality import measure_quality
+
+    human, performer = _waving()
+    measure_quality(human, polish_clip(human, performer.actor, performer.clips[0]).performers[0])
+    return "polish"
+
+
+def _render() -> str:
+    from vidanimator.model.performance import Performance
+    from vidanimator.render.movie import render_movie
+    from vidanimator.render.settings import RenderSettings
+
+    with tempfile.TemporaryDirectory() as folder:
+        render_movie(Performance((_waving()[1],)), Path(folder, "film.mp4"), RenderSettings(160, 90))
+    return "render"
+
+
+def _waving() -> tuple["Clip", "Performer"]:
+    from vidanimator.capture.resample import resample_motion
+    from vidanimator.formats.bvh.clips import read_bvh
+    from vidanimator.model.human.figure import human_performance
+
+    human = resample_motion(read_bvh(stock_motion("wave")), 0, SECONDS, 30)
+    return human, human_performance(human).performers[0]
