@@ -79,11 +79,14 @@ def join_surfaces(surfaces: list[Surface]) -> Surface:
 
 @compiled(fastmath=True)
 def _seen_from(vertices: np.ndarray, faces: np.ndarray, points: np.ndarray, cameras: np.ndarray) -> np.ndarray:
-    """1 where a point is unhidden in an orthographic camera. Positions are pixels from the image's centre."""
+    """1 where a point is unhidden in an orthographic camera. Positions are pixels from the image's centre.
+
+    The cameras from the end of the list face those from its start, so one drawing of the mesh serves two.
+    """
     seen = np.zeros((len(points), len(cameras)))
     half = DEPTH_PIXELS / 2
-    for view in range(len(cameras)):
-        depth = np.full((DEPTH_PIXELS, DEPTH_PIXELS), -1e9)
+    for view in range(len(cameras) // 2):
+        front, back = np.full((DEPTH_PIXELS, DEPTH_PIXELS), -1e9), np.full((DEPTH_PIXELS, DEPTH_PIXELS), 1e9)
         screen = _project(vertices, cameras[view], half)
         for face in range(len(faces)):
             a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
@@ -96,11 +99,13 @@ def _seen_from(vertices: np.ndarray, faces: np.ndarray, points: np.ndarray, came
                 for j in range(max(int(y + min(0.0, by, cy)) + 1, 0), min(int(y + max(0.0, by, cy)) + 1, DEPTH_PIXELS)):
                     u, v = ((i - x) * cy - (j - y) * cx) / area, (bx * (j - y) - by * (i - x)) / area
                     if u >= 0 and v >= 0 and u + v <= 1:
-                        depth[i, j] = max(depth[i, j], z + u * (screen[b, 2] - z) + v * (screen[c, 2] - z))
+                        depth = z + u * (screen[b, 2] - z) + v * (screen[c, 2] - z)
+                        front[i, j], back[i, j] = max(front[i, j], depth), min(back[i, j], depth)
         screen = _project(points, cameras[view], half)
         for point in range(len(points)):
-            nearest = depth[int(screen[point, 0] + 0.5), int(screen[point, 1] + 0.5)]
-            seen[point, view] = screen[point, 2] >= nearest - DEPTH_SLACK
+            i, j = int(screen[point, 0] + 0.5), int(screen[point, 1] + 0.5)
+            seen[point, view] = screen[point, 2] >= front[i, j] - DEPTH_SLACK
+            seen[point, -1 - view] = screen[point, 2] <= back[i, j] + DEPTH_SLACK
     return seen
 
 

@@ -36,8 +36,9 @@ def grid_cells(
 
 
 def face_areas(vertices: Points, faces: Int[np.ndarray, "faces 3"]) -> Float[np.ndarray, " faces"]:
-    first = vertices[faces[:, 0]]
-    return np.linalg.norm(np.cross(vertices[faces[:, 1]] - first, vertices[faces[:, 2]] - first), axis=1) / 2
+    corners = [np.take(axis, faces.T) for axis in vertices.T]  # by axis, which is several times as quick as `np.cross`
+    (x, y, z), (u, v, w) = ([axis[other] - axis[0] for axis in corners] for other in (1, 2))
+    return np.sqrt((y * w - z * v) ** 2 + (z * u - x * w) ** 2 + (x * v - y * u) ** 2) / 2
 
 
 def face_edges(faces: Int[np.ndarray, "faces 3"]) -> Edges:

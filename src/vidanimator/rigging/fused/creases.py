@@ -64,9 +64,10 @@ class SampledMesh:
         corners = self.points[self.faces[self.sides[links] // 3]]
         normals = _normals(corners)
         middles = self.middles(links)
-        near = self.tree.query(middles, NEAR_SAMPLES)[1]
+        distances, near = self.tree.query(middles, NEAR_SAMPLES)
         normals = unit(normals.sum(axis=1), TINY) * self._winding
-        return np.einsum("lkx,lx->l", unit(self.samples.points[near] - middles[:, None], TINY), normals) / NEAR_SAMPLES
+        heights = np.einsum("lkx,lx->lk", self.samples.points[near], normals) - np.vecdot(middles, normals)[:, None]
+        return np.mean(heights / np.maximum(distances, TINY), axis=1)
 
     @cached_property
     def _winding(self) -> float:
