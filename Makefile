@@ -43,13 +43,13 @@ $(BIN)/python:
 # That comes from PyTorch's own index, and pip takes over if that is out of reach.
 $(RUNNABLE): $(RECIPE) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip install --python $(BIN)/python --torch-backend cpu --compile-bytecode $(PACKAGE) \
-		|| $(BIN)/python -m pip install $(PACKAGE)
+	$(BIN)/uv pip install --python $(BIN)/python --torch-backend cpu $(PACKAGE) || $(BIN)/python -m pip install $(PACKAGE)
 	$(BIN)/vidanimator compile
 	touch $@
 
 $(INSTALLED): $(RECIPE) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[test]"
+	test -d node_modules/typescript || $(BIN)/npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier
 	touch $@ $(RUNNABLE)
 
 $(BUNDLE): $(INSTALLED) $(shell find studio -type f ! -name schema.d.ts)

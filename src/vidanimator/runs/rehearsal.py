@@ -3,6 +3,7 @@
 numba compiles one loop at a time in a process, so the stages get a process each.
 """
 
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,7 +22,7 @@ def rehearse() -> Iterator[str]:
     """Gives the name of each part as it is finished."""
     from joblib import Parallel, cpu_count, delayed
 
-    parts = _render, _rig, _capture, _polish  # the longest first
+    parts = _render, _rig, _capture, _flows, _polish  # the longest first
     pool = Parallel(min(cpu_count(), len(parts)), batch_size=1, return_as="generator_unordered")
     yield from pool(delayed(part)() for part in parts)
 
@@ -43,6 +44,17 @@ def _rig() -> str:
     character, rig = rig_mesh(read_mesh(sample_character(SAMPLE_CHARACTERS[0])), "auto", "auto")
     apply_weight_patches(character, rig, [WeightPatch(part="LeftForeArm", from_part="LeftHand")])
     return "rigging"
+
+
+def _flows() -> str:
+    """Python compiles a module as it first imports it, unless the installer has. uv has not."""
+    from vidanimator.engine.importing import import_modules
+    from vidanimator.engine.servers.connection import prefect_api
+
+    os.environ.pop("PREFECT_API_URL", None)  # the user's own server has no part in this
+    with tempfile.TemporaryDirectory() as folder, prefect_api(Path(folder)):
+        import_modules(["vidanimator.project.load", "vidanimator.flows.animate", "prefect.flow_engine"])
+    return "flows"
 
 
 def _polish() -> str:
