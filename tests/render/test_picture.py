@@ -8,6 +8,7 @@ from tests.render.figures import CAMERA, CORNERS, FACES, RED, SQUARE, UNLIT, dra
 from vidanimator.model.mesh import Material, Mesh
 from vidanimator.render.camera import Camera
 from vidanimator.render.looks import LOOKS, Light
+from vidanimator.render.raster.textures import CLAMP, MIRROR, NEAREST, REPEAT
 from vidanimator.render.scene import Scene
 from vidanimator.render.sets.building import set_mesh
 from vidanimator.render.sets.shapes import Piece
@@ -51,6 +52,26 @@ def test_edge_mixes_light_and_alpha_is_straight():
 def test_fine_texture_is_filtered_to_its_mean_light():
     chequer = 255 * (np.indices((256, 256)).sum(axis=0) % 2)
     assert np.abs(draw(textured(chequer))[17:47, 17:47] - 188).max() <= 1
+
+
+@pytest.mark.parametrize(("wrap", "padding"), [(CLAMP, "edge"), (MIRROR, "symmetric"), (REPEAT, "wrap")])
+def test_a_texture_wraps_as_its_sampler_says_and_keeps_every_level(wrap, padding):
+    mesh = textured(texels := np.arange(256).reshape(16, 16))
+    texture = replace(mesh.materials[0].maps[0], sampler={"wrapS": wrap, "wrapT": wrap, "magFilter": NEAREST})
+    mesh = replace(mesh, uvs=(2 * mesh.uvs[0] - 0.5,), materials=(replace(mesh.materials[0], maps=(texture,)),))
+    assert np.abs(draw(mesh)[16:48, 16:48, 0] - np.pad(texels, 8, padding)).max() == 0
+
+
+def test_texture_coordinates_that_are_not_numbers_spoil_only_their_own_faces():
+    mesh = textured([[[200, 0, 0]]])
+    mesh.uvs[0][1] = np.nan, np.inf
+    assert is_red(draw(mesh))[17:30, 17:30].all()
+
+
+@pytest.mark.parametrize(("width", "height"), [(1, 1), (3, 17), (30, 33)])
+def test_a_picture_of_any_size_is_filled_to_its_edges(width, height):
+    wall = replace(SQUARE, vertices=(CORNERS - (0, 1, 0)) * 9)
+    assert is_red(draw_still(wall, CAMERA, width, height, BLACK)).sum() == width * height
 
 
 def test_vertex_colours_blend_in_light():

@@ -29,8 +29,8 @@ class Encoding:
 X264_OPTIONS = {"crf": "18", "preset": "superfast", "aq-mode": "3", "mbtree": "1", "rc-lookahead": "10"}
 VP9_OPTIONS = {"crf": "22", "b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1"}
 MP4 = Encoding("mp4", {"movflags": "+faststart"}, "libx264", X264_OPTIONS, "aac")
-# For a video that is drawn on and encoded again.
-MASTER = Encoding("mp4", MP4.container_options, "libx264", {"crf": "14", "preset": "ultrafast", "g": "30"}, "aac")
+# For a video that is drawn on and encoded again. Its key frames are close together, so a seek is cheap.
+MASTER = Encoding("mp4", MP4.container_options, "libx264", {"crf": "14", "preset": "ultrafast", "g": "10"}, "aac")
 WEBM = Encoding("webm", {"fflags": "+bitexact"}, "libvpx-vp9", VP9_OPTIONS, "libopus")
 
 

@@ -7,7 +7,7 @@ of a long one. A loop that looks nothing up takes four fragments at a time.
 import numpy as np
 
 BATCH = 128  # fragments, whose slots fit in the processor's first cache
-_OFFSETS = range(0, 13 * 4 * BATCH, 4 * BATCH)
+_OFFSETS = range(0, 13 * 4 * BATCH, 4 * BATCH)  # one for each name below
 (
     POINT,
     NORMAL,

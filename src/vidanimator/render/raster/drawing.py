@@ -14,13 +14,14 @@ from vidanimator.render.raster.coverage import FAR, SAMPLES, Band, clear, cover_
 from vidanimator.render.raster.floor import darken_band
 from vidanimator.render.raster.fragments import list_fragments
 from vidanimator.render.raster.frame import Frame
+from vidanimator.render.raster.glows import add_glows
 from vidanimator.render.raster.layers import Layer
 from vidanimator.render.raster.shading import shade_fragments
 from vidanimator.render.raster.shadows import FloorMap
 from vidanimator.render.raster.srgb import encode
 from vidanimator.render.raster.surface import Surface
 from vidanimator.render.raster.triangles import BACKGROUND, FIRST, Triangles, add_triangles, find_crossing, project
-from vidanimator.render.raster.unlit import Paint, add_glows, lay_planes, paint_band
+from vidanimator.render.raster.unlit import Paint, lay_planes, paint_band
 from vidanimator.render.scene import linear
 
 BAND = 16  # rows drawn at a time, so that their samples stay in the processor's cache

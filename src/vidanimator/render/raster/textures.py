@@ -126,7 +126,8 @@ def sample(texture: np.void, levels: np.ndarray, texels: np.ndarray, uv: Quad, f
         sides, within = floor(place) + quad(0, 0, 1, 1), place - floor(place)
         if bits((sides < 0) | (sides >= size)):
             sides = _wrapped(sides, size, texture["wrap_u"], texture["wrap_v"])
-        at = integers(_down(sides)) * level[0] + integers(_across(sides)) + level[2]
+        inside = minimum(maximum(integers(sides), 0), _twice(level) - 1)  # even for a UV that is not a number
+        at = _down(inside) * level[0] + _across(inside) + level[2]
         found = block(
             load4(texels, 4 * at[0]), load4(texels, 4 * at[1]), load4(texels, 4 * at[2]), load4(texels, 4 * at[3])
         )
