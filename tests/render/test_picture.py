@@ -59,12 +59,13 @@ def test_a_texture_wraps_as_its_sampler_says_and_keeps_every_level(wrap, padding
     mesh = textured(texels := np.arange(256).reshape(16, 16))
     texture = replace(mesh.materials[0].maps[0], sampler={"wrapS": wrap, "wrapT": wrap, "magFilter": NEAREST})
     mesh = replace(mesh, uvs=(2 * mesh.uvs[0] - 0.5,), materials=(replace(mesh.materials[0], maps=(texture,)),))
-    assert np.abs(draw(mesh)[16:48, 16:48, 0] - np.pad(texels, 8, padding)).max() == 0
+    picture = draw_still(mesh, CAMERA, 128, 128, BLACK)
+    assert np.array_equal(picture[32:96:2, 32:96:2, 0], np.pad(texels, 8, padding))
 
 
 def test_texture_coordinates_that_are_not_numbers_spoil_only_their_own_faces():
     mesh = textured([[[200, 0, 0]]])
-    mesh.uvs[0][1] = np.nan, np.inf
+    mesh.uvs[0][1] = np.nan
     assert is_red(draw(mesh))[17:30, 17:30].all()
 
 

@@ -9,11 +9,12 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core.cgutils import get_or_insert_function
-from numba.extending import intrinsic
 
 from vidanimator.render.raster.lane_type import INDEX, Lanes, cast, compare, lane_order, operands, shared_type
+
+intrinsic: Any = extending.intrinsic  # whose own type would have callers pass the typing context
 
 Quad = Any  # 4 lanes: a point, a colour, a pixel's samples, or one number four times
 Block = Any  # 16 lanes: a quad for each of four pixels

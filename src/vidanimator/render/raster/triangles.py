@@ -28,6 +28,7 @@ from vidanimator.render.raster.vectors import cross, dot
 
 NEAR = 0.01  # character sizes in front of the eye, which is the unit of all depths here
 LEAST_AREA = 1e-5  # square pixels; the edges of a smaller triangle are mostly rounding error
+NUDGE = 1e-7  # pixels, so that rounding cannot put a sample that is on an edge outside both of its triangles
 BACKGROUND = 0  # the owner of a sample that no triangle covers
 BLANK = 1  # a row that adds no colour
 FIRST = 2  # the first row that is a triangle
@@ -143,6 +144,6 @@ def spans(sides: tuple[Quad, Quad, Quad], y: Quad, shift: Quad, width: int) -> t
     side, slope, offset = sides
     start, stop = doubles(0), doubles(width)
     for edge in range(3):
-        x, is_left = slope[edge] * y + (offset[edge] + 1 - shift), doubles(side[edge]) > 0
+        x, is_left = slope[edge] * y + (offset[edge] + (1 + NUDGE) - shift), doubles(side[edge]) > 0
         start, stop = maximum(start, where(is_left, x, 0)), minimum(stop, where(is_left, width, x))
     return integers(minimum(start, width)), integers(maximum(stop, 0))
