@@ -5,6 +5,7 @@ An edit leaves most frames as they were, and so these do not slip out of their p
 
 import functools
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from jaxtyping import Float
@@ -39,7 +40,8 @@ class Interim:
     def key(self) -> str:
         return digest_json([self.actor.key, self.transferred.key, self.last and self.last.performance.key])
 
-    def load(self) -> Performance:
+    def load(self) -> Any:
+        """A `Performance`, typed as `Entry.load` is."""
         clip: Clip = self.transferred.load()
         if self.last:
             clip = _correction(self.last.transferred, self.last.performance).applied(clip)
