@@ -6,6 +6,8 @@ numba compiles one loop at a time in a process, so the stages get a process each
 import os
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from multiprocessing import get_context
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,11 +22,10 @@ SECONDS = 0.4  # of the sample and of a stock motion
 
 def rehearse() -> Iterator[str]:
     """Gives the name of each part as it is finished."""
-    from joblib import Parallel, cpu_count, delayed
-
     parts = _render, _rig, _capture, _flows, _polish  # the longest first
-    pool = Parallel(min(cpu_count(), len(parts)), batch_size=1, return_as="generator_unordered")
-    yield from pool(delayed(part)() for part in parts)
+    with ProcessPoolExecutor(min(os.cpu_count() or 1, len(parts)), get_context("spawn")) as pool:
+        for job in as_completed([pool.submit(part) for part in parts]):
+            yield job.result()
 
 
 def _capture() -> str:
