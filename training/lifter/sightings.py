@@ -66,16 +66,7 @@ def sight_batch(model: BlazePose, who: Player, motions: list[Clip], random: Gene
                 image, world, visibility = (each[MARKED][POINTS] for each in (seen.image, seen.world, seen.visibility))
                 flat = (image - middle) * [1, -1] / focal * distance
                 cut = (SIZE / 2 - edge) / focal * distance if close else -np.inf
-                rows.append(
-                    (
-                        truth,
-                        flat,
-                        world,
-                        visibility,
-                        distance,
-                        cut,
-                    )
-                )
+                rows.append((truth, flat, world, visibility, distance, cut))
     names = ("truth", "flat", "solid", "visibility", "distance", "edge")
     return {name: np.array(column, np.float32) for name, column in zip(names, zip(*rows, strict=True), strict=True)}
 

@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("motions", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--steps", type=int, default=5000)
-    parser.add_argument("--half", action="store_true", help="compute in bfloat16")
+    parser.add_argument("--bfloat16", action="store_true", help="faster on a CPU that supports it")
     parser.add_argument("--start-from", type=Path, help="a file of weights to go on from")
     options = parser.parse_args()
     torch.manual_seed(0)
@@ -58,7 +58,7 @@ def main() -> None:
         named |= {"in the picture before": before[..., 3:], "in the picture after": apart[..., 3:]}
         return {f"mm {name}": 1000 * CORRECTION * each.norm(dim=-1).mean().item() for name, each in named.items()}
 
-    optimise(network, losses, options.steps, options.work / "lifter.pt", validate, options.half)
+    optimise(network, losses, options.steps, options.work / "lifter.pt", validate, options.bfloat16)
     save_weights(network, LIFTER_FILE)
 
 
