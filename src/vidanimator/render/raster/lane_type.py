@@ -37,9 +37,9 @@ def cast(context: Any, builder: Any, value: Any, given: Any, wanted: Lanes) -> A
         return value
     if isinstance(wanted.dtype, types.Integer):
         whole = builder.fptosi(value, ir.VectorType(INDEX, wanted.count))
-        return builder.trunc(whole, vector) if wanted.dtype.bitwidth < 32 else whole
+        return builder.trunc(whole, vector) if vector.element.width < INDEX.width else whole
     if isinstance(given.dtype, types.Integer):
-        return (builder.sitofp if given.dtype.signed else builder.uitofp)(value, vector)
+        return (builder.uitofp if given.dtype in types.unsigned_domain else builder.sitofp)(value, vector)
     return (builder.fptrunc if given.dtype.bitwidth > wanted.dtype.bitwidth else builder.fpext)(value, vector)
 
 

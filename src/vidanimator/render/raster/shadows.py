@@ -66,7 +66,7 @@ class Caster(NamedTuple):
         texel = max(texel, (high - low).max() / MAX_TEXELS)
         low = np.floor(low / texel) * texel
         columns, rows = np.ceil((high - low) / texel).astype(int) + 1
-        return FloorMap(np.zeros((rows, columns + 3), np.float32), *low, texel, *self.lean)
+        return FloorMap(np.zeros((rows, columns + 3), np.float32), low[0], low[1], texel, *self.lean)
 
     def lowest(self, grid: FloorMap, sign: float = 1.0) -> np.ndarray:
         """The least `sign` · height of the faces over each texel."""
