@@ -10,8 +10,8 @@ from vidanimator.formats.mesh.pieces import merge
 from vidanimator.formats.vrm.mtoon import read_toon
 from vidanimator.model.mesh import NORMAL, Material, Mesh, TextureMap, Toon
 from vidanimator.render.looks import LOOKS, Light
-from vidanimator.render.raster.environment import directions
 from vidanimator.render.scene import Scene
+from vidanimator.render.shading.environment import directions
 
 GREY = Material(colour=(0.5, 0.5, 0.5, 1), roughness=1)
 WALL = Mesh(CORNERS, FACES, uvs=(np.array([[0.0, 1], [1, 1], [1, 0], [0, 0]]),), materials=(GREY,))

@@ -10,16 +10,16 @@ from vidanimator.formats.mesh.normals import with_normals
 from vidanimator.formats.mesh.pieces import merge
 from vidanimator.model.mesh import Mesh, srgb_to_linear
 from vidanimator.render.camera import Camera, Points
-from vidanimator.render.raster.drawing import Drawing, draw
-from vidanimator.render.raster.environment import Radiance, directions, environment_maps
+from vidanimator.render.drawing import Drawing, draw
 from vidanimator.render.raster.floor import floor_shadow
-from vidanimator.render.raster.frame import Frame
 from vidanimator.render.raster.layers import lit_layer, outline_of, scenery_layer
-from vidanimator.render.raster.occlusion import Occluder
 from vidanimator.render.raster.shadows import Caster, body_shadow
 from vidanimator.render.raster.surface import prepare_surface
 from vidanimator.render.raster.vectors import Triple
 from vidanimator.render.scene import Scene, character_size, linear
+from vidanimator.render.shading.environment import Radiance, directions, environment_maps
+from vidanimator.render.shading.frame import Frame
+from vidanimator.render.shading.occlusion import Occluder
 
 CUBE_SIDE = 24  # pixels, of the six views from which a set's light is taken
 

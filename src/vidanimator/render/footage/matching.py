@@ -8,8 +8,8 @@ import numpy as np
 from vidanimator.model.mesh import linear_to_srgb, srgb_to_linear
 from vidanimator.render.camera import Camera
 from vidanimator.render.looks import LOOKS, Light
-from vidanimator.render.raster.environment import directions
 from vidanimator.render.scene import Scene
+from vidanimator.render.shading.environment import directions
 
 LUMA = np.array([0.2126, 0.7152, 0.0722])
 TINT = 0.4  # the share of the picture's own colour that its light is taken to have

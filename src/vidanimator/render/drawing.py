@@ -9,20 +9,20 @@ from jaxtyping import Float, UInt8
 
 from vidanimator.render.camera import Points
 from vidanimator.render.looks import Look
-from vidanimator.render.raster.batch import FRAGMENT, empty_batch
 from vidanimator.render.raster.coverage import FAR, SAMPLES, Band, clear, cover_sheer, cover_solid
 from vidanimator.render.raster.floor import darken_band
 from vidanimator.render.raster.fragments import list_fragments
-from vidanimator.render.raster.frame import Frame
 from vidanimator.render.raster.glows import add_glows
 from vidanimator.render.raster.layers import Layer
-from vidanimator.render.raster.shading import shade_fragments
 from vidanimator.render.raster.shadows import FloorMap
 from vidanimator.render.raster.srgb import encode
 from vidanimator.render.raster.surface import Surface
 from vidanimator.render.raster.triangles import BACKGROUND, FIRST, Triangles, add_triangles, find_crossing, project
 from vidanimator.render.raster.unlit import Paint, lay_planes, paint_band
 from vidanimator.render.scene import linear
+from vidanimator.render.shading.batch import FRAGMENT, empty_batch
+from vidanimator.render.shading.frame import Frame
+from vidanimator.render.shading.shader import shade_fragments
 
 BAND = 16  # rows drawn at a time, so that their samples stay in the processor's cache
 

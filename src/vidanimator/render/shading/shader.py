@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from vidanimator.render.raster.batch import BATCH, COLOUR, FLAT, KEY, NORMAL, OPEN, POINT, STRETCH, VIEW
-from vidanimator.render.raster.environment import WRAP
-from vidanimator.render.raster.frame import Frame
 from vidanimator.render.raster.kernel import inner, kernel
 from vidanimator.render.raster.lanes import absolute, floats, load4, load16, maximum, quad, sqrt, store, tiled, where
-from vidanimator.render.raster.lighting import light_in_two_tones, light_physically, tone_map
-from vidanimator.render.raster.materials import read_materials
-from vidanimator.render.raster.occlusion import openness
 from vidanimator.render.raster.shadows import lit_share
 from vidanimator.render.raster.surface import Surface, blend
 from vidanimator.render.raster.unlit import dimmed
 from vidanimator.render.raster.vectors import cross, dot, unit, vector
+from vidanimator.render.shading.batch import BATCH, COLOUR, FLAT, KEY, NORMAL, OPEN, POINT, STRETCH, VIEW
+from vidanimator.render.shading.environment import WRAP
+from vidanimator.render.shading.frame import Frame
+from vidanimator.render.shading.lighting import light_in_two_tones, light_physically, tone_map
+from vidanimator.render.shading.materials import read_materials
+from vidanimator.render.shading.occlusion import openness
 
 
 @kernel

@@ -2,22 +2,6 @@
 
 import numpy as np
 
-from vidanimator.render.raster.batch import (
-    BUMPED,
-    COLOUR,
-    FINISH,
-    GLOSS,
-    GLOW,
-    KEY,
-    MATTE,
-    NORMAL,
-    OPEN,
-    PHYSICAL,
-    UNLIT,
-    VIEW,
-)
-from vidanimator.render.raster.environment import DIFFUSE, WRAP, light_at, map_place, mirrored_light, overhead_light
-from vidanimator.render.raster.frame import Frame
 from vidanimator.render.raster.kernel import inner
 from vidanimator.render.raster.lanes import (
     Quad,
@@ -37,6 +21,22 @@ from vidanimator.render.raster.lanes import (
     where,
 )
 from vidanimator.render.raster.vectors import dot, unit, vector
+from vidanimator.render.shading.batch import (
+    BUMPED,
+    COLOUR,
+    FINISH,
+    GLOSS,
+    GLOW,
+    KEY,
+    MATTE,
+    NORMAL,
+    OPEN,
+    PHYSICAL,
+    UNLIT,
+    VIEW,
+)
+from vidanimator.render.shading.environment import DIFFUSE, WRAP, light_at, map_place, mirrored_light, overhead_light
+from vidanimator.render.shading.frame import Frame
 
 MIN_ROUGHNESS = 0.22  # lights are large, so even a mirror shows a highlight of some size
 KEY_OCCLUSION = 0.4  # the share of the key light that a hollow can lose, for the same reason

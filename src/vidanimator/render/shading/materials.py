@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from vidanimator.render.raster.batch import BUMPED, COLOUR, FINISH, GLOW, KEY, MTOON, NORMAL, PHYSICAL, STRETCH, UNLIT
-from vidanimator.render.raster.frame import Frame
 from vidanimator.render.raster.kernel import inner
 from vidanimator.render.raster.lanes import Quad, floats, load4, quad, store
-from vidanimator.render.raster.lighting import mtoon
 from vidanimator.render.raster.surface import COLOUR_MAP, EMISSIVE_MAP, FINISH_MAP, NORMAL_MAP, Surface, blend, look_up
 from vidanimator.render.raster.vectors import cross, unit
+from vidanimator.render.shading.batch import BUMPED, COLOUR, FINISH, GLOW, KEY, MTOON, NORMAL, PHYSICAL, STRETCH, UNLIT
+from vidanimator.render.shading.frame import Frame
+from vidanimator.render.shading.lighting import mtoon
 
 
 @inner

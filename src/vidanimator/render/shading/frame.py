@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vidanimator.render.raster.occlusion import Density
 from vidanimator.render.raster.shadows import FloorMap
 from vidanimator.render.raster.vectors import Triple
+from vidanimator.render.shading.occlusion import Density
 
 
 class Frame(NamedTuple):

@@ -1,0 +1,1 @@
+"""Gives the rasteriser's fragments their colour."""
