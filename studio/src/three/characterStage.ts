@@ -1,7 +1,7 @@
 // The textured character: at rest while it is being chosen, and then in motion.
 import { computed, effect, signal } from "@preact/signals";
 import { Box3, Group, MathUtils, Vector3 } from "three";
-import { mixed } from "../motion/poses";
+import { distance, mixed } from "../motion/poses";
 import { characterFrame } from "../state/clock";
 import { characterPoses } from "../state/poses";
 import { animation, model } from "../state/results";
@@ -12,6 +12,8 @@ import { once } from "./graphics";
 import { release } from "./meshes";
 import { Room } from "./room";
 import { Viewport } from "./viewport";
+
+const NO_JUMP = 0.02; // radians or metres: a smaller change needs no easing
 
 export const brightness = signal(1);
 export const lightAngle = signal(0); // degrees
@@ -30,7 +32,11 @@ export const characterStage = once(() => {
   // A gesture shows at once. What the server makes of it, and then polish, are eased in.
   const shown = eased(
     computed(() => moving.value && characterPoses.value && { ...moving.value, ...characterPoses.value }),
-    (before, now) => Boolean(now && !now.isDraft && before?.skinning === now.skinning),
+    (before, now) => {
+      if (!before || !now || now.isDraft || before.skinning !== now.skinning) return false;
+      const at = characterFrame.peek();
+      return distance(before.poses(at), now.poses(at)) > NO_JUMP;
+    },
   );
   viewport.scene.add(room);
 

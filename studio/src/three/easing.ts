@@ -3,6 +3,7 @@ import { MathUtils } from "three";
 import { prefersStillness } from "../state/view";
 
 const EASE = 160; // milliseconds
+const FEWEST_STEPS = 5; // however slowly the browser draws
 
 /** A value on its way from the one that was shown `before`. With none before, it has arrived. */
 interface Passage<T> {
@@ -23,9 +24,9 @@ export function eased<T>(
       passage.value = { now, share: 1 };
       return;
     }
-    let request = 0;
+    let [request, steps] = [0, 0];
     (function step() {
-      const share = MathUtils.smoothstep(performance.now() - start, 0, EASE);
+      const share = MathUtils.smoothstep(Math.min((performance.now() - start) / EASE, steps++ / FEWEST_STEPS), 0, 1);
       passage.value = share < 1 ? { before, now, share } : { now, share };
       if (share < 1) request = requestAnimationFrame(step);
     })();
