@@ -1,20 +1,18 @@
 """Whole runs, as a user starts them, each against B as it is just before and after."""
 
 import itertools
-import os
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 
 from benchmarks import workload
 from benchmarks.baseline import HEADS, Trial, beside_baseline, summary
-from benchmarks.timing import COMMAND, against_first, command, seconds, table
+from benchmarks.timing import COMMAND, command, table
 from tests.server.serving import Client
 from vidanimator.sample_files import SAMPLE_VIDEO
 
@@ -43,30 +41,7 @@ def measure() -> str:
         }
         taken = np.array([[trial() for trial in trials.values()] for _ in range(REPEATS)])
     rows = [(work, *summary(each)) for work, each in zip(trials, taken.swapaxes(0, 1), strict=True)]
-    return f"{table(('Work', *HEADS), rows)}\n\n{_after_an_install()}"
-
-
-def _after_an_install() -> str:
-    """With numba's cache empty, as an install leaves it. Each demo has an empty store."""
-
-    def took(cache: str, *arguments: str) -> float:
-        with (
-            mock.patch.dict(os.environ, NUMBA_CACHE_DIR=str(Path(name, cache))),
-            tempfile.TemporaryDirectory() as folder,
-        ):
-            return seconds(partial(command, Path(folder), *arguments))
-
-    with tempfile.TemporaryDirectory() as name:
-        unprepared, compiling = took("bare", "demo"), took("ready", "compile")
-        first, second = took("ready", "demo"), took("ready", "demo")
-    return against_first(
-        {
-            "Baseline: the second `demo`": second,
-            "`vidanimator compile`": compiling,
-            "The first `demo` after that": first,
-            "The first `demo` without it": unprepared,
-        }
-    )
+    return table(("Work", *HEADS), rows)
 
 
 def _in_studio(folder: Path) -> Trial:

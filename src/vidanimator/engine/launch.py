@@ -1,11 +1,14 @@
 """Running a flow, or answering from the record of its last run without starting Prefect."""
 
 import contextvars
+import functools
+import sys
 import threading
 import time
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vidanimator.engine.artifact import Outputs
 from vidanimator.engine.code import installation_digest
@@ -13,6 +16,9 @@ from vidanimator.engine.keys import changed_files
 from vidanimator.engine.run import CURRENT_RUN, Call, Run
 from vidanimator.engine.store.digests import digest_json
 from vidanimator.engine.store.entries import Entry
+
+if TYPE_CHECKING:
+    from threadpoolctl import ThreadpoolController
 
 GRACE = 2.0  # seconds that running tasks get to stop, after a failure or Ctrl-C
 POLL = 0.005  # seconds
@@ -69,8 +75,6 @@ def run_flow(
     Prefect takes seconds to start. If it has yet to, the tasks in `meanwhile` begin at once, and those in `first` are
     finished before it. The flow then finds them in the store, or waits for their locks.
     """
-    from threadpoolctl import threadpool_limits
-
     from vidanimator.engine.servers.connection import has_started, prefect_api
 
     outputs: Outputs = {}
@@ -83,7 +87,7 @@ def run_flow(
         with prefect_api(run.store.scratch):
             run.watcher.finished(STARTING)
             # BLAS's threads change a result's last bits, gain nothing here, and on a busy machine wait for each other.
-            with threadpool_limits(1, "blas"):
+            with _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas"):
                 outputs.update(flow())
 
     # FastAPI silences this while Prefect's server is built, but another thread's import can undo that halfway.
@@ -102,6 +106,14 @@ def run_flow(
     if run.errors:
         raise run.errors[0]
     return outputs
+
+
+@functools.lru_cache(1)
+def _thread_pools(modules_loaded: int) -> "ThreadpoolController":
+    """Finding them takes a twentieth of an edit's time, and only an import brings a new one."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def still_computing() -> bool:

@@ -38,7 +38,7 @@ from vidanimator.model.roles import SIDES
 WINDOW = 450  # frames fitted at once, which bounds memory
 OVERLAP = 30  # frames over which one window fades into the next
 EXCERPTS = 10  # stretches of a longer clip from which its sizes and camera are fitted
-FREE_STEPS, FLOOR_STEPS = 6, 8  # most solver steps before the floor is known, and with it
+FREE_STEPS, FLOOR_STEPS = 4, 5  # most solver steps before the floor is known, and with it
 FOREARM_TWIST = 0.5  # the share of the palm's turn that the forearm takes
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 _DIGEST = "[0-9a-f]" * 32
+POLL = 0.005  # seconds between tries of a lock. The default is a third of an edit's time
 ALIVE, CLAIMS, NOTES = "alive.lock", "claims.txt", ".notes"
 
 
@@ -25,7 +26,7 @@ class Layout:
         return self.root / stage / f"{key}.entry"
 
     def lock(self, name: str) -> FileLock:
-        return FileLock(self.root / ".locks" / f"{name}.lock")
+        return FileLock(self.root / ".locks" / f"{name}.lock", poll_interval=POLL)
 
     def gate(self) -> FileLock:
         return self.lock("gate")
