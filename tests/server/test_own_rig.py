@@ -2,7 +2,7 @@ from unittest.mock import Mock
 
 from tests.rigging.kept.artists import artists_file
 from vidanimator.project.load import project_from_file
-from vidanimator.server.session import source
+from vidanimator.server.session.inputs import source
 
 
 def change(client, **values):

@@ -11,7 +11,7 @@ from tests.server.projects import files_in, textured_pyramid, write_motion, zipp
 from vidanimator.listening import listen
 from vidanimator.sample_files import SAMPLE_VIDEO
 from vidanimator.server.guard import MESSAGE_LIMIT
-from vidanimator.server.session import unpacking
+from vidanimator.server.session.inputs import unpacking
 
 SECRET = "not the studio's to read"
 

@@ -34,18 +34,18 @@ def drop_events(drop: bool) -> None:
     EventsWorker.set_client_override(NullEventsClient if drop else None)
 
 
-def run_routers() -> list[Any]:
+def run_routes() -> list[Any]:
     """The parts of Prefect's API that a flow calls as it runs."""
-    from prefect.server.api import flow_runs, flows
+    from prefect.server.api import admin, flow_runs, flows, task_runs
 
-    return [flows.router, flow_runs.router]
+    return [route for part in (flows, flow_runs, task_runs, admin) for route in part.router.routes]
 
 
 def whole_app() -> Any:
     """Served without its lifespan, it runs no migrations and no background services."""
     from prefect.server.api.server import create_app
 
-    return create_app(ephemeral=True)
+    return create_app(ephemeral=True).api_app  # type: ignore[attr-defined]
 
 
 async def create_tables() -> None:

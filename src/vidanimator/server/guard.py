@@ -6,7 +6,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from vidanimator.server.session.unpacking import UPLOAD_LIMIT
+from vidanimator.server.session.inputs.unpacking import UPLOAD_LIMIT
 
 UPLOADS = "/api/uploads/"
 MESSAGE_LIMIT = 64 << 20  # bytes of any other request: a selection of several million vertices

@@ -122,6 +122,7 @@ class BlazePose:
         return Sighting(points[:33], world, visibility, Crop.around(points[33], points[34]), sureness)
 
 
+@functools.lru_cache(2)
 def lightened(landmark_model: bytes) -> bytes:
     return quantised(without_output(landmark_model, SILHOUETTE))
 

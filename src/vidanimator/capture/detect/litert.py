@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
@@ -16,6 +17,7 @@ from vidanimator.errors import InputError
 
 MOST_THREADS = 4
 _MUTING = threading.Lock()
+_TENSORS = WeakKeyDictionary[Interpreter, list[int]]()  # a model's input and outputs, which are slow to ask for
 
 
 def load_model(path: Path, size: int, edit: Callable[[bytes], bytes] = bytes) -> Interpreter:
@@ -49,6 +51,9 @@ def _muted() -> Iterator[None]:
 
 
 def run_model(model: Interpreter, picture: Float[np.ndarray, "size size 3"]) -> list[np.ndarray]:
-    model.set_tensor(model.get_input_details()[0]["index"], picture[None])
+    if model not in _TENSORS:
+        _TENSORS[model] = [each["index"] for each in (*model.get_input_details(), *model.get_output_details())]
+    given, *outputs = _TENSORS[model]
+    model.set_tensor(given, picture[None])
     model.invoke()
-    return [model.get_tensor(output["index"])[0] for output in model.get_output_details()]
+    return [model.get_tensor(output)[0] for output in outputs]

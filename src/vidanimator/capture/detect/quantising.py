@@ -4,7 +4,6 @@ The first layers and the heads stay in floats: they are cheap, and rounding them
 each channel holds was measured by `training/pose_ranges.py`, for the built-in models alone. Any other runs as it is.
 """
 
-import functools
 from collections import defaultdict
 from pathlib import Path
 
@@ -45,7 +44,6 @@ def measured_tensors(graph: ModelGraph) -> dict[int, int]:
     return {tensor: graph.channels(tensor) for tensor in (layers[0].inputs[0], *(each.outputs[0] for each in layers))}
 
 
-@functools.lru_cache(2)
 def quantised(content: bytes) -> bytes:
     with np.load(RANGES) as measured:
         if (table := measured.get(model_name(content))) is None:

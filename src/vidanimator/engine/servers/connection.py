@@ -97,10 +97,10 @@ def _embed() -> dict[Any, Any]:
     listener = listen(0)
     password = f"vidanimator:{secrets.token_hex()}"  # other users and web pages reach loopback too
     settings: dict[Any, Any] = {
-        names.PREFECT_API_URL: f"http://{LOOPBACK}:{listener.getsockname()[1]}/api",
+        names.PREFECT_API_URL: f"http://{LOOPBACK}:{listener.getsockname()[1]}",
         names.PREFECT_API_KEY: None,
         names.PREFECT_API_AUTH_STRING: password,
-        names.PREFECT_SERVER_API_AUTH_STRING: password,
+        names.PREFECT_CLIENT_CSRF_SUPPORT_ENABLED: False,
         names.PREFECT_SERVER_DATABASE_CONNECTION_URL: "sqlite+aiosqlite:///:memory:",
         names.PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False,
         names.PREFECT_LOGGING_TO_API_ENABLED: False,

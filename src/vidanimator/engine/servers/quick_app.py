@@ -1,4 +1,4 @@
-"""Prefect's API for the server inside a process, which starts half a second sooner than Prefect's own app."""
+"""Prefect's API for the server inside a process, which starts a second sooner than Prefect's own app."""
 
 import functools
 from base64 import b64encode
@@ -9,14 +9,13 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from vidanimator.engine.prefect_internals import run_routers, whole_app
+from vidanimator.engine.prefect_internals import run_routes, whole_app
 
 
 def quick_app(password: str) -> ASGIApp:
     """It has the routes that running a flow needs. The first request for any other builds the whole app."""
-    app, whole, expected = FastAPI(openapi_url=None), functools.cache(whole_app), b64encode(password.encode())
-    for router in run_routers():
-        app.include_router(router, prefix="/api")
+    app = FastAPI(routes=run_routes(), openapi_url=None)  # `include_router` would build each route again
+    whole, expected = functools.cache(whole_app), b64encode(password.encode())
 
     async def other(scope: Scope, receive: Receive, send: Send) -> None:
         await whole()(scope, receive, send)

@@ -21,9 +21,9 @@ from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO, STOCK_MOTI
 from vidanimator.server.messages import SETTABLE, Catalogue, SettingsChange, State
 from vidanimator.server.routes.access import Open
 from vidanimator.server.session.board import EXPORT
+from vidanimator.server.session.inputs.unpacking import UPLOAD_LIMIT
 from vidanimator.server.session.listing import plain_name
 from vidanimator.server.session.state import describe
-from vidanimator.server.session.unpacking import UPLOAD_LIMIT
 from vidanimator.server.session.wording import for_the_page
 
 LONGEST_WAIT = 10.0  # seconds for which a request for news is held

@@ -14,18 +14,18 @@ from vidanimator.project.settings import keys_of
 from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO, STOCK_MOTIONS, sample_character, stock_motion
 from vidanimator.server.messages import State, Upload
 from vidanimator.server.routes.access import Open
-from vidanimator.server.session.media import (
+from vidanimator.server.session.inputs.media import (
     accept_backdrop,
     accept_character,
     accept_source,
     kept_uploads,
     staging_folder,
 )
-from vidanimator.server.session.source import describe_file
+from vidanimator.server.session.inputs.source import describe_file
+from vidanimator.server.session.inputs.trials import Slot, Trial
+from vidanimator.server.session.inputs.unpacking import safe_name
 from vidanimator.server.session.state import describe
 from vidanimator.server.session.studio import Studio
-from vidanimator.server.session.trials import Slot, Trial
-from vidanimator.server.session.unpacking import safe_name
 
 _SAMPLES = {("video", SAMPLE_VIDEO.stem): SAMPLE_VIDEO} | {
     ("character", name): sample_character(name) for name in SAMPLE_CHARACTERS

@@ -7,8 +7,8 @@ from vidanimator.conf.schema.project import Project
 from vidanimator.project.compose import compose_project
 from vidanimator.project.settings import Settings
 from vidanimator.server.session.document import Document
+from vidanimator.server.session.inputs.trials import Slot, Trial
 from vidanimator.server.session.takes import in_take
-from vidanimator.server.session.trials import Slot, Trial
 
 
 class Draft:

@@ -13,8 +13,8 @@ from vidanimator.engine.store.entries import Entry
 from vidanimator.errors import InputError
 from vidanimator.project.checks import TIME_SLACK
 from vidanimator.server.session.graph import character_branch, human_branch
+from vidanimator.server.session.inputs.source import describe_source
 from vidanimator.server.session.jobs import Faults, Job
-from vidanimator.server.session.source import describe_source
 from vidanimator.tasks.character import character
 
 

@@ -15,10 +15,10 @@ from vidanimator.server.messages import Notice, Source
 from vidanimator.server.session.board import JobBoard
 from vidanimator.server.session.document import Document
 from vidanimator.server.session.draft import Draft
+from vidanimator.server.session.inputs.source import describe_source
+from vidanimator.server.session.inputs.trials import JOBS, Slot
 from vidanimator.server.session.interim import Result
 from vidanimator.server.session.listing import EditNames
-from vidanimator.server.session.source import describe_source
-from vidanimator.server.session.trials import JOBS, Slot
 from vidanimator.server.session.wording import for_the_page
 
 LOOK_EVERY = 0.5  # seconds between two looks at the project's files, while a page waits for news

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from vidanimator.conf.schema.project import READERS
-from vidanimator.server.session.media import MEDIA
+from vidanimator.server.session.inputs.media import MEDIA
 
 # Whole messages, by a pattern that finds them. An empty one is not shown, since the page shows the same itself.
 _REWORDED = {

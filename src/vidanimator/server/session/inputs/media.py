@@ -18,8 +18,8 @@ from vidanimator.formats.video.reader import probe_video
 from vidanimator.render.settings import BACKDROP_SUFFIXES, IMAGE_SUFFIXES
 from vidanimator.reporting import Reporter
 from vidanimator.server.messages import Upload
-from vidanimator.server.session.source import describe_file
-from vidanimator.server.session.unpacking import choose_mesh, richest, unpack
+from vidanimator.server.session.inputs.source import describe_file
+from vidanimator.server.session.inputs.unpacking import choose_mesh, richest, unpack
 
 MEDIA = "media"
 ABANDONED = 24 * 3600  # seconds after which a staging folder must be that of a killed server
