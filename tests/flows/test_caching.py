@@ -168,7 +168,7 @@ def test_new_processes_load_only_what_their_stages_need(bench):
     bench.log.write_text("")
     patches = "patches=[{kind:pose,time:0.2,joint:Head,rotate:[0,20,0]},{kind:weight,part:Head,from_part:Neck}]"
     assert bench.finish(bench.start("video.end=0.6", "capture=fast", patches, **clip)).returncode == 0
-    assert bench.noted("module") == {"prefect", "numpy"}  # and not the whole of Prefect's server
+    assert bench.noted("module") == {"prefect", "numpy"}
 
 
 def test_a_texture_that_appears_or_changes_is_a_miss(bench):

@@ -7,10 +7,12 @@ import socket
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 import vidanimator
 from vidanimator.engine.servers.connection import prefect_api
+from vidanimator.engine.servers.private_server import PROGRAM
 from vidanimator.engine.store.pruning import measure_store, prune_store
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
@@ -120,7 +122,7 @@ def test_settings_files_in_the_working_directory_are_not_for_us(bench):
     assert (done.returncode, done.stderr) == (0, "") and bench.computed() == {"capture", "pose_edits", "export"}
 
 
-def test_the_server_inside_a_process_needs_its_password_and_keeps_runs_but_no_events(bench):
+def test_the_private_server_needs_its_password_and_keeps_runs_but_no_events(bench):
     import httpx
 
     with prefect_api(bench.folder):
@@ -133,6 +135,28 @@ def test_the_server_inside_a_process_needs_its_password_and_keeps_runs_but_no_ev
             [run] = client.read_flow_runs(limit=1, sort="START_TIME_DESC")
             assert (run.state_name, Path(run.parameters["project"]["video"]["path"]).name) == ("Completed", "shrug.bvh")
             assert client.read_task_runs() == []  # they would come by events
+            assert client.read_deployments() == []  # which no flow asks for, so the whole app is built
+
+
+def private_servers(process):
+    return [child for child in process.children() if PROGRAM in child.cmdline()]
+
+
+def test_a_private_server_that_dies_is_replaced(bench):
+    with prefect_api(bench.folder):
+        [server] = private_servers(psutil.Process())
+    server.kill()
+    server.wait()
+    assert bench.animate("outputs=[bvh]", source="shrug.bvh").outputs["bvh"].is_file()
+
+
+def test_the_private_server_ends_with_a_run_that_is_killed(bench):
+    run = bench.start(source="shrug.bvh")
+    while not (servers := private_servers(psutil.Process(run.pid))):
+        assert run.poll() is None
+    run.kill()
+    run.communicate(timeout=30)  # which waits for all who hold its standard error
+    assert not psutil.wait_procs(servers, timeout=30)[1] or servers[0].status() == psutil.STATUS_ZOMBIE
 
 
 def test_a_prefect_api_url_with_no_server_is_one_sentence(bench):

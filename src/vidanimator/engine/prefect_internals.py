@@ -1,9 +1,12 @@
 """All that we ask of Prefect beyond its public API. pyproject.toml bounds its version, and a test tries each."""
 
 import functools
+import importlib
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 
@@ -41,6 +44,22 @@ def run_routes() -> list[Any]:
     return [route for part in (flows, flow_runs, task_runs, admin) for route in part.router.routes]
 
 
+def hold_back_other_routes() -> None:
+    """Every change of state imports one function, for errors, from the module that builds all of Prefect's routes."""
+    name = "prefect.server.api.server"
+
+    def real(attribute: str) -> Any:
+        if attribute.startswith("__"):
+            raise AttributeError(attribute)
+        if sys.modules[name] is stand_in:
+            del sys.modules[name]
+        return getattr(importlib.import_module(name), attribute)
+
+    function, stand_in = "is_client_retryable_exception", ModuleType(name)
+    vars(stand_in).update({"__getattr__": real, function: lambda error: real(function)(error)})
+    sys.modules.setdefault(name, stand_in)
+
+
 def whole_app() -> Any:
     """Served without its lifespan, it runs no migrations and no background services."""
     from prefect.server.api.server import create_app
@@ -51,9 +70,11 @@ def whole_app() -> Any:
 async def create_tables() -> None:
     """Straight from Prefect's models, since replaying its migrations takes seconds."""
     from prefect.server.database import provide_database_interface
+    from sqlalchemy.orm import configure_mappers
     from sqlalchemy.schema import CreateIndex, CreateTable
 
     database = provide_database_interface()
+    configure_mappers()  # or the first request would wait for it
     async with (await database.engine()).begin() as connection:
         # `create_all` fails on an index that the models declare twice.
         for table in database.Base.metadata.tables.values():

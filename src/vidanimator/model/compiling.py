@@ -46,3 +46,8 @@ def _read(module: str) -> tuple[str, list[str]]:
         named += [plain or parent, *(f"{parent}.{member}" for member in re.findall(r"\w+", members))]
     package = module.partition(".")[0]
     return source, [name for name in named if name.startswith(f"{package}.") and name in sys.modules]
+
+
+@compiled()
+def start_numba() -> None:
+    """Does nothing, but the first loop that a process calls takes a quarter of a second to load, whichever it is."""

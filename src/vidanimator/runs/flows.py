@@ -10,11 +10,14 @@ from vidanimator.edits.patches import MotionPatch, RigPatch
 from vidanimator.engine.artifact import Artifact, Outputs, unless_none
 from vidanimator.engine.launch import recall_run, record_run, run_flow, run_key
 from vidanimator.engine.run import Run
+from vidanimator.engine.servers.connection import begin_server
 from vidanimator.engine.store.pruning import keep_within
 from vidanimator.project import checks
 from vidanimator.project.migration import mesh_checksum
 from vidanimator.tasks.character import guess_axes, load_mesh, load_rig
 from vidanimator.tasks.detect import detect
+from vidanimator.tasks.polish import measure, polish
+from vidanimator.tasks.pose_edits import pose_edits
 
 
 def run_animate(run: Run, project: Project, clip: Artifact | None = None, actor: Artifact | None = None) -> Outputs:
@@ -70,7 +73,8 @@ def complete(
 ) -> Outputs:
     if (outputs := recall_run(run, key)) is not None:
         return outputs
-    first, meanwhile = [], []
+    begin_server(run.store.scratch)
+    first, meanwhile = list[Callable[[], object]](), []
     if needs_source:
         checks.for_each_take(project, checks.check_times)
         checks.check_backdrop(project)
@@ -81,9 +85,21 @@ def complete(
         meanwhile = [lambda: detect(source.video.file, source.span_to_detect(), models, project.capture.is_fast)]
     if needs_mesh:  # which is what most often fails
         first = [partial(_read_mesh, take.character) for take in project.takes]
+    if needs_source and needs_mesh:
+        first.append(_load_polish)
     record_run(run, key, outputs := run_flow(run, flow, first, meanwhile))
     keep_within(run.store.root, project.artifacts_gb * 1e9, [entry.folder for entry in run.seconds])
     return outputs
+
+
+def _load_polish() -> None:
+    """Almost any change reaches it, and there is time for this while the server starts."""
+    for task in pose_edits, polish, measure:
+        task.import_libraries()
+
+    from vidanimator.model.compiling import start_numba
+
+    start_numba()
 
 
 def _read_mesh(given: CharacterConfig) -> None:

@@ -33,7 +33,7 @@ class PreparePrefect(WorkerPlugin):
 
     def setup(self, worker: Any) -> None:
         prepare_prefect()
-        drop_events(not self._api)  # another machine cannot reach the server inside the sweep's own process
+        drop_events(not self._api)  # another machine cannot reach the sweep's private server
         os.environ["PREFECT_API_URL"] = self._api
 
 

@@ -1,10 +1,6 @@
-"""The Prefect API that flows talk to: the user's own if PREFECT_API_URL names one, else one inside this process."""
+"""The Prefect API that flows talk to: the user's own if PREFECT_API_URL names one, else a private one."""
 
-import asyncio
-import contextvars
 import os
-import secrets
-import socket
 import sys
 import threading
 from collections.abc import Iterator
@@ -13,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from vidanimator.engine.importing import long_lived_objects
-from vidanimator.engine.prefect_internals import create_tables, drop_events, ignore_settings_files
+from vidanimator.engine.prefect_internals import drop_events, ignore_settings_files
+from vidanimator.engine.servers.private_server import PrivateServer
 from vidanimator.errors import InputError
-from vidanimator.listening import LOOPBACK, listen
+from vidanimator.listening import LOOPBACK
 
 # Prefect reads these when it is first imported.
 _NO_TELEMETRY = {
@@ -24,9 +21,10 @@ _NO_TELEMETRY = {
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
 }
-_STARTING = threading.Lock()
+_STARTING, _BEGINNING = threading.Lock(), threading.Lock()
+_PRIVATE: list[PrivateServer] = []  # at most one
 _SETTINGS: dict[str, dict[Any, Any]] = {}  # that reach a server, by the user's address for it
-_MERGED: list[Any] = []  # a caller's settings, and those with ours: merging them takes a third of an edit's time
+_MERGED: list[Any] = []  # a caller's settings, ours, and both: merging them takes a third of an edit's time
 
 
 def users_api() -> str:
@@ -37,6 +35,14 @@ def users_api() -> str:
 def has_started() -> bool:
     """Whether this process already has a server to talk to."""
     return users_api() in _SETTINGS
+
+
+def begin_server(scratch: Path) -> None:
+    """Let the private server start, if it is needed and is not running. This does not wait for it."""
+    with _BEGINNING:
+        if not (users_api() or (_PRIVATE and _PRIVATE[0].is_alive)):
+            _PRIVATE[:] = [PrivateServer(scratch.absolute(), _NO_TELEMETRY)]
+            _SETTINGS.pop("", None)
 
 
 def prepare_prefect() -> None:
@@ -57,13 +63,14 @@ def bypass_proxy() -> None:
 def prefect_api(scratch: Path) -> Iterator[None]:
     """Import Prefect and point it at a server. The first use takes seconds; the server then stays warm."""
     with _STARTING:
+        begin_server(scratch)
         if (url := users_api()) not in _SETTINGS:
             _SETTINGS[url] = _connect(url, scratch)
         from prefect.context import SettingsContext, get_settings_context
 
         outer = get_settings_context()
-        if not _MERGED or _MERGED[0] is not outer.settings or _MERGED[1] != url:
-            _MERGED[:] = outer.settings, url, outer.settings.copy_with_update(_SETTINGS[url])
+        if not _MERGED or _MERGED[0] is not outer.settings or _MERGED[1] is not _SETTINGS[url]:
+            _MERGED[:] = outer.settings, _SETTINGS[url], outer.settings.copy_with_update(_SETTINGS[url])
         context = SettingsContext(profile=outer.profile, settings=_MERGED[2])
     with context:
         yield
@@ -74,7 +81,7 @@ def _connect(url: str, scratch: Path) -> dict[Any, Any]:
         os.environ["PREFECT_HOME"] = str(scratch)
     prepare_prefect()
     with long_lived_objects():
-        return _reach(url) if url else _embed()
+        return _reach(url) if url else _reach_private(_PRIVATE[0])
 
 
 def _reach(url: str) -> dict[Any, Any]:
@@ -88,37 +95,20 @@ def _reach(url: str) -> dict[Any, Any]:
     return settings
 
 
-def _embed() -> dict[Any, Any]:
-    """Start a server that only this process can use, and that leaves nothing on disk."""
+def _reach_private(server: PrivateServer) -> dict[Any, Any]:
     bypass_proxy()
-
+    # A flow needs these, and there is time for them while the server starts.
+    import fastapi  # noqa: F401
+    import prefect.flow_engine
+    import prefect.main  # noqa: F401
     from prefect import settings as names
 
-    listener = listen(0)
-    password = f"vidanimator:{secrets.token_hex()}"  # other users and web pages reach loopback too
-    settings: dict[Any, Any] = {
-        names.PREFECT_API_URL: f"http://{LOOPBACK}:{listener.getsockname()[1]}",
+    drop_events(True)
+    return {
+        names.PREFECT_API_URL: server.url,
         names.PREFECT_API_KEY: None,
-        names.PREFECT_API_AUTH_STRING: password,
+        names.PREFECT_API_AUTH_STRING: server.password,
         names.PREFECT_CLIENT_CSRF_SUPPORT_ENABLED: False,
-        names.PREFECT_SERVER_DATABASE_CONNECTION_URL: "sqlite+aiosqlite:///:memory:",
         names.PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False,
         names.PREFECT_LOGGING_TO_API_ENABLED: False,
-        names.PREFECT_SERVER_API_MAX_PARAMETER_SIZE: 0,  # no limit: a project may have thousands of patches
     }
-    drop_events(True)
-    with names.temporary_settings(settings):
-        _serve(listener, password)
-    return settings
-
-
-def _serve(listener: socket.socket, password: str) -> None:
-    import uvicorn
-
-    from vidanimator.engine.servers.quick_app import quick_app
-
-    server = uvicorn.Server(uvicorn.Config(quick_app(password), lifespan="off", log_config=None, ws="none"))
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=contextvars.copy_context().run, args=[loop.run_forever], daemon=True).start()
-    asyncio.run_coroutine_threadsafe(create_tables(), loop).result()
-    asyncio.run_coroutine_threadsafe(server.serve([listener]), loop)  # until it accepts, requests queue on the socket
