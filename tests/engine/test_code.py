@@ -75,5 +75,7 @@ def test_a_key_leaves_out_prose_and_nothing_else():
         bare = re.sub(r"(?m)^( *)(?:class|def) .*:$(?!\n\1 )", r'\g<0> ""', without_prose(source))
         assert statements(bare) == statements(source), file
     plain = 'def f():\n    return """a\n\n  # b"""\n'
-    wordy = '"""Say."""\n\n# it\'s\ndef f():\n    """Two\n\n    "lines"."""\n    return """a\n\n  # b"""  # c\n'
+    wordy = (
+        '# Hello.\n"""Say."""\n\n# it\'s\ndef f():\n    """Two\n\n    "lines"."""\n    return """a\n\n  # b"""  # c\n'
+    )
     assert without_prose(wordy) == without_prose(plain) == f"\n{plain}"

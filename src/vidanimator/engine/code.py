@@ -37,7 +37,8 @@ _IMPORT = re.compile(r"^ *(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*)
 _LONG = r'"""[^"\\]*(?:(?:\\(?s:.)|"(?!""))[^"\\]*)*"""'
 _DOUBLE = rf'{_LONG}|"(?:[^"\\]|\\.)*"'
 _STRING = _DOUBLE + "|" + _DOUBLE.replace('"', "'")
-_PROSE = re.compile(rf"(?=[\n\"'# ])(?:(?<=:)\n *{_LONG}(?=\n)|({_STRING})|\n *(?:#.*)?(?=\n)|  #.*)")
+_COMMENT = r"(?:\n *(?:#.*)?(?=\n)|  #.*)"
+_PROSE = re.compile(rf"(?=[\n\"' ])(?:(?<=:){_COMMENT}*+\n *{_LONG}(?=\n)|({_STRING})|{_COMMENT})")
 
 
 @dataclass(frozen=True)
