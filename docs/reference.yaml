@@ -266,7 +266,7 @@ patches:
       box:
         takes: "`{min: [x, y, z], max: [x, y, z]}`"
         means: Selects a box in the [unit frame](conventions.md#space-and-time), where y runs from 0 to 1
-      from_part: {takes: "Any part, fingers included", means: Selects the vertices that follow this part. A hand includes its fingers. Where no vertex follows it most, as with a short neck, selects those that it moves most}
+      from_part: {takes: "Any part, fingers included", means: "Selects the vertices that follow this part. A hand includes its fingers. Where no vertex follows it most, as with a short neck, selects those that it moves most"}
       vertices: Selects the positions in a `.npy` file, in the mesh file's own coordinates. The studio writes these
   joint:
     means: Moves the point of the character about which a part turns.

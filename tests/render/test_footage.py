@@ -128,3 +128,11 @@ def test_light_and_grain_come_from_the_picture():
     noisy = (128 + np.random.default_rng(0).normal(0, 4, (96, 96, 3))).astype("u1")
     assert measure_stock([noisy]).grain == pytest.approx(4, rel=0.2)
     assert measure_stock([(250 * ramp).astype("u1").repeat(3, 2)]).grain < 0.5
+
+
+def test_a_green_backdrop_tints_the_light_only_a_little():
+    green = np.full((90, 160, 3), (0, 177, 64), np.uint8)
+    look = matching_scene([green], Camera(np.array([0, 1.0, 4]), np.array([0, 1.0, 0]), 40)).look
+    for colour in look.key.colour, look.sky, look.bounce:
+        red, strongest, _ = bytes.fromhex(colour[1:])
+        assert 200 < red < strongest

@@ -51,12 +51,13 @@ def studio(project: str, port: int | None, no_browser: bool) -> None:
 
 @commands.command("compile")
 def compile_loops() -> None:
-    """Compile the inner loops now, on all cores, or the first run will.
+    """Compile the numerical code ahead of the first run.
 
-    It is needed once after an install or an upgrade.
+    Without this, the first run after an install or an upgrade compiles it on one core, and is slower.
     """
     from vidanimator.runs.rehearsal import rehearse
 
+    click.echo("Compiling, which takes up to a minute...")
     for part in rehearse():
         click.echo(f"Compiled {part}")
 

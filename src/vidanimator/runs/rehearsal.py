@@ -4,6 +4,7 @@ numba compiles one loop at a time in a process, so the stages get a process each
 """
 
 import os
+import signal
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -11,6 +12,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from vidanimator.engine.batch.orphans import end_with
 from vidanimator.sample_files import SAMPLE_CHARACTERS, SAMPLE_VIDEO, sample_character, stock_motion
 
 if TYPE_CHECKING:
@@ -23,9 +25,15 @@ SECONDS = 0.4  # of the sample and of a stock motion
 def rehearse() -> Iterator[str]:
     """Gives the name of each part as it is finished."""
     parts = _render, _rig, _capture, _flows, _polish  # the longest first
-    with ProcessPoolExecutor(min(os.cpu_count() or 1, len(parts)), get_context("spawn")) as pool:
+    workers = min(os.cpu_count() or 1, len(parts))
+    with ProcessPoolExecutor(workers, get_context("spawn"), _stop_with, (os.getpid(),)) as pool:
         for job in as_completed([pool.submit(part) for part in parts]):
             yield job.result()
+
+
+def _stop_with(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or Ctrl-C would only move it on to the next part
+    end_with(parent)
 
 
 def _capture() -> str:
@@ -59,9 +67,11 @@ def _flows() -> str:
 
 
 def _polish() -> str:
+    from vidanimator.model.compiling import start_numba
     from vidanimator.polish.polishing import polish_clip
     from vidanimator.polish.quality import measure_quality
 
+    start_numba()
     human, performer = _waving()
     measure_quality(human, polish_clip(human, performer.actor, performer.clips[0]).performers[0])
     return "polish"

@@ -1,11 +1,14 @@
 """Runs many jobs, side by side. The store's locks see that a stage which they share is computed once."""
 
+import os
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
+from typing import Any
 
 from vidanimator.engine.batch.jobs import WORKER_DIED, Job, Outcome, Runner, attempt, failure
+from vidanimator.engine.batch.orphans import end_with
 
 MOST_WORKERS = 4  # unless more are asked for: each holds the models in memory
 
@@ -63,7 +66,7 @@ def _in_processes(jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
     def calls() -> Iterator[object]:
         for job in waiting:
             under_way[job.name] = job
-            yield delayed(attempt)(job.name, job.run)
+            yield delayed(_attempt_for)(os.getpid(), job.name, job.run)
 
     while True:
         try:
@@ -76,6 +79,12 @@ def _in_processes(jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
         except BrokenProcessPool:
             for job in list(under_way.values()):
                 try:
-                    yield from Parallel(2)([delayed(attempt)(job.name, under_way.pop(job.name).run)])
+                    yield from Parallel(2)([delayed(_attempt_for)(os.getpid(), job.name, under_way.pop(job.name).run)])
                 except BrokenProcessPool:
                     yield Outcome(job.name, WORKER_DIED)
+
+
+def _attempt_for(parent: int, name: str, work: Callable[[], Any]) -> Outcome:
+    if os.getppid() == parent:  # and not some server that joblib was told to use
+        end_with(parent)
+    return attempt(name, work)

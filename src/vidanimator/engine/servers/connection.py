@@ -72,8 +72,13 @@ def prefect_api(scratch: Path) -> Iterator[None]:
         if not _MERGED or _MERGED[0] is not outer.settings or _MERGED[1] is not _SETTINGS[url]:
             _MERGED[:] = outer.settings, _SETTINGS[url], outer.settings.copy_with_update(_SETTINGS[url])
         context = SettingsContext(profile=outer.profile, settings=_MERGED[2])
-    with context:
-        yield
+    try:
+        with context:
+            yield
+    except Exception as error:
+        if url or _PRIVATE[0].is_alive:
+            raise
+        raise OSError("Prefect's server was killed, perhaps for lack of memory") from error
 
 
 def _connect(url: str, scratch: Path) -> dict[Any, Any]:

@@ -8,6 +8,7 @@ import os
 import secrets
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 from vidanimator.listening import LOOPBACK
@@ -26,7 +27,8 @@ class PrivateServer:
     def __init__(self, home: Path, settings: dict[str, str]) -> None:
         self.password = f"vidanimator:{secrets.token_hex()}"  # other users and web pages reach loopback too
         environment = {name: value for name, value in os.environ.items() if not name.upper().startswith("PREFECT_")}
-        environment |= settings | _SETTINGS | {"PREFECT_HOME": str(home), "PYTHONPATH": os.pathsep.join(sys.path)}
+        environment |= settings | _SETTINGS
+        environment |= {"PREFECT_HOME": str(home), "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-W", "ignore", "-m", PROGRAM],
             stdin=subprocess.PIPE,
@@ -38,6 +40,7 @@ class PrivateServer:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         print(self.password, file=self._process.stdin, flush=True)
+        weakref.finalize(self, _end, self._process, os.getpid())
 
     @property
     def is_alive(self) -> bool:
@@ -50,3 +53,9 @@ class PrivateServer:
         if not (port := self._process.stdout.readline().strip()):
             raise OSError(f"Prefect's server ended with code {self._process.wait()} as it started")
         return f"http://{LOOPBACK}:{port}"
+
+
+def _end(process: "subprocess.Popen[str]", owner: int) -> None:
+    if os.getpid() == owner:  # and not a fork of it
+        with process:
+            process.kill()

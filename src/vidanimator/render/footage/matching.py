@@ -13,10 +13,11 @@ from vidanimator.render.shading.environment import directions
 
 LUMA = np.array([0.2126, 0.7152, 0.0722])
 TINT = 0.4  # the share of the picture's own colour that its light is taken to have
+WEAKEST = 0.64  # of the light's strongest channel, that its weakest keeps: a green wall is no green lamp
 WHITE = 0.6  # the linear brightness of the highlights of a picture that is well exposed
 DIMMEST = 0.22
 SIDELIGHT = 2.5  # how far the key goes aside, for each unit by which that half of the picture is the brighter
-MOST_BLACK, MOST_GRAIN = 40.0, 8.0  # levels
+MOST_BLACK, MOST_CAST, MOST_GRAIN = 40.0, 12.0, 8.0  # levels
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ def matching_scene(pictures: list[np.ndarray], camera: Camera) -> Scene:
 def measure_stock(pictures: list[np.ndarray]) -> Stock:
     """Grain is what a Laplacian finds in the plainest half of a picture."""
     darkest = np.percentile([each[::7, ::7, :3] for each in pictures], 0.3, axis=(0, 1, 2))
+    darkest = darkest.clip(max=darkest.min() + MOST_CAST)
     kernel = np.outer([1, -2, 1], [1, -2, 1]) / 6
     grain = [np.abs(cv2.filter2D(each[..., 1], cv2.CV_32F, kernel)[::3, ::3]) for each in pictures]
     plain = np.sqrt(np.mean(np.minimum(grain, 3 * np.median(grain) + 0.5) ** 2))
@@ -71,4 +73,6 @@ def measure_stock(pictures: list[np.ndarray]) -> Stock:
 
 def _hue(colours: np.ndarray, weights: np.ndarray) -> str:
     mean = np.average(colours.reshape(-1, 3), axis=0, weights=weights.ravel()) ** TINT
-    return "#" + bytes(np.rint(255 * linear_to_srgb(mean / mean.max())).astype(np.uint8)).hex()
+    lack = 1 - mean / mean.max()
+    lack *= (1 - WEAKEST) / max(lack.max(), 1 - WEAKEST)
+    return "#" + bytes(np.rint(255 * linear_to_srgb(1 - lack)).astype(np.uint8)).hex()
