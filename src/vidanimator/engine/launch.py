@@ -5,7 +5,6 @@ import functools
 import sys
 import threading
 import time
-import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -90,8 +89,6 @@ def run_flow(
             with _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas"):
                 outputs.update(flow())
 
-    # FastAPI silences this while Prefect's server is built, but another thread's import can undo that halfway.
-    warnings.filterwarnings("ignore", "The 'alias' attribute", module="pydantic")
     for task in meanwhile if is_cold else ():
         _start_thread(run, task)
     thread = _start_thread(run, work)  # so that Ctrl-C lands here, and never inside an import or Prefect's engine

@@ -27,7 +27,7 @@ class Frame:
     def reduced(self, factor: int) -> UInt8[np.ndarray, "height width 3"]:
         """The mean of each block of `factor` by `factor` pixels."""
         halvings = (factor & -factor).bit_length() - 1
-        return np.rot90(_block_means(self._halved(halvings), factor >> halvings), self.quarters)[..., :3]
+        return np.rot90(shrunk(self._halved(halvings), factor >> halvings), self.quarters)[..., :3]
 
     def square(
         self, centre: Float[np.ndarray, "2"], sides: Float[np.ndarray, "2 2"], size: int
@@ -45,10 +45,14 @@ class Frame:
 
     def _halved(self, times: int) -> np.ndarray:
         if times and times not in self._halves:
-            self._halves[times] = _block_means(self._halved(times - 1), 2)
+            self._halves[times] = shrunk(self._halved(times - 1), 2)
         return self._halves[times] if times else self.pixels
 
 
-def _block_means(pixels: np.ndarray, factor: int) -> np.ndarray:
-    rows, columns = (side // factor for side in pixels.shape[:2])
-    return cv2.resize(pixels[: rows * factor, : columns * factor], (columns, rows), interpolation=cv2.INTER_AREA)
+def shrunk(pixels: np.ndarray, factor: int) -> np.ndarray:
+    """The means of whole blocks. OpenCV is several times as quick at halving as at any other factor."""
+    while factor > 1:
+        step = factor if factor % 2 else 2
+        (rows, columns), factor = (side // step for side in pixels.shape[:2]), factor // step
+        pixels = cv2.resize(pixels[: rows * step, : columns * step], (columns, rows), interpolation=cv2.INTER_AREA)
+    return pixels

@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 from jaxtyping import Float, UInt8
 
-from vidanimator.capture.plate.flows import Flow, carried, shrunk
+from vidanimator.capture.detect.frames import shrunk
+from vidanimator.capture.plate.flows import Flow, carried
 
 PATCHES = 280
 FEWEST = 12  # that must be matched: with fewer, the wall is blank and the guess stands

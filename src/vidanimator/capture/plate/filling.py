@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from vidanimator.capture.detect.frames import shrunk
 from vidanimator.capture.plate.alignment import View, align
-from vidanimator.capture.plate.flows import Box, Flow, carried, carried_part, chained, enlarged, shown_in, shrunk
+from vidanimator.capture.plate.flows import Box, Flow, carried, carried_part, chained, enlarged, shown_in
 
 WITNESSES = 3  # frames whose median is a pixel's background, so that one with a shadow or a stray hand is outvoted
 MOST_SOURCES = 14

@@ -8,15 +8,6 @@ Flow = Float[np.ndarray, "rows columns 2"]  # how far each small pixel is from i
 Box = tuple[slice, slice]  # of small pixels
 
 
-def shrunk(pixels: np.ndarray, factor: int) -> np.ndarray:
-    """The means of blocks. OpenCV is several times as quick at halving as at any other factor."""
-    while factor > 1:
-        step = factor if factor % 2 else 2
-        size, factor = (pixels.shape[1] // step, len(pixels) // step), factor // step
-        pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
-    return pixels
-
-
 def chained(first: Flow, second: Flow) -> Flow:
     """One flow and then another."""
     return first + carried(second, first)

@@ -17,5 +17,5 @@ def end_with(parent: int) -> None:
             time.sleep(POLL)
         os._exit(1)  # the store is safe against that
 
-    if os.name == "posix" and os.getpid() != parent:
+    if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()
